@@ -16,6 +16,7 @@ from .runner import Replies, Reply, Runner, Setup
 from .sandbox.channel import Opaque, entries
 from .sandbox.session import Failure
 from .task import Task
+from .tolerance import is_within, wrong_cases
 
 Values = Mapping[str, Any]
 # Stands among the names of the returned values for one that was not asked for.
@@ -107,11 +108,7 @@ class Caller(NamedTuple):
         return values | {n: read(values[n]) for n, read in self.readers.items() if n in values}
 
     def accepts(self, expectation: Expectation, value: Any, case: Case) -> bool:
-        distance = expectation.distance(value)
-        if distance <= 1:
-            return True
-        iterative = self.runner.graph.reach(self.function).iterative
-        return iterative and bool(distance <= case.inputs.get("slack", 1))
+        return is_within(expectation.distance(value), case)
 
     def faults(self, values: Values, case: Case, expected: Mapping[str, Expectation]) -> list[str]:
         """The outputs that are wrong on one case."""
@@ -129,17 +126,22 @@ class Attempt:
         self.caller, self.task, task = caller, caller.task, caller.task
         self.replies = caller.run(task.cases)
         self.values = [caller.values(reply) for reply in self.replies.replies]
-        self.wrong: dict[str, list[int]] = {name: [] for name in task.spec.returns}
-        with np.errstate(all="ignore"):
-            for index, values in enumerate(self.values):
-                for name in caller.faults(values, task.cases[index], task.expected[index]):
-                    self.wrong[name].append(index)
+        self.wrong = {
+            name: wrong_cases(self._distances(name), task.cases) for name in task.spec.returns
+        }
         self.crashes = {i: r.failure for i, r in enumerate(self.replies.replies) if r.failure}
         order = caller.order or task.spec.arguments
         positions = {i for reply in self.replies.replies for i in reply.changed}
         self.changed = [name for i, name in enumerate(order) if i in positions]
         self.harmed = [name for name in self.changed if name in task.spec.keeps]
         self.unfair = None if any(self.wrong.values()) else self._misuse_of_rng()
+
+    def _distances(self, name: str) -> list[float]:
+        with np.errstate(all="ignore"):
+            return [
+                expected[name].distance(values[name]) if name in values else inf
+                for values, expected in zip(self.values, self.task.expected)
+            ]
 
     @property
     def checks(self) -> tuple[Check, ...]:

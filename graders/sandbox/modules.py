@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from . import quiet_tqdm
+from .proxy import Ask, proxy
 
 
 class Step(NamedTuple):
@@ -37,28 +37,6 @@ class Program(NamedTuple):
     data: Mapping[str, bytes]
 
 
-class RefusedLibrary(Exception):
-    """A call into a library that the assignment does not allow; the argument is its name."""
-
-
-class _Refused(ModuleType):
-    """Whatever is imported from a refused library. It fails only when it is called."""
-
-    __path__: list[str] = []
-    __all__: list[str] = []
-
-    def __getattr__(self, name: str) -> "_Refused":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _Refused(f"{self.__name__}.{name}")
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise RefusedLibrary(self.__name__)
-
-    def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
-        return (type(self.__name__, (), {"__getattr__": self}),)
-
-
 class Importer:
     """`run(step, action)` carries out one statement, and survives whatever it raises."""
 
@@ -66,16 +44,16 @@ class Importer:
         self,
         program: Program,
         run: Callable[[Step, Callable[[], None]], None],
-        proxy: Callable[[str, Any], Any],
+        ask: Ask,
     ) -> None:
-        self._program, self._run, self._proxy = program, run, proxy
+        self._program, self._run, self._ask = program, run, ask
         self._parents = {
             name[:at] for name in program.modules for at, c in enumerate(name) if c == "."
         }
 
     def main(self) -> ModuleType:
         program = self._program
-        sys.meta_path[:] = [self, *sys.meta_path, quiet_tqdm.Finder()]
+        sys.meta_path.insert(0, self)
         for name in set(program.modules) - {program.main}:
             sys.modules.pop(name, None)
         module = sys.modules[program.run_as] = ModuleType(program.run_as)
@@ -85,20 +63,16 @@ class Importer:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         package = name in self._parents or name in self._program.packages
-        if package or name in self._program.modules or self._is_refused(name):
+        if package or name in self._program.modules:
             loader: Any = self  # importlib.abc, with the base class, is slow to import.
-            return ModuleSpec(name, loader, is_package=package or self._is_refused(name))
+            return ModuleSpec(name, loader, is_package=package)
         return None
 
-    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
-        return _Refused(spec.name) if self._is_refused(spec.name) else None
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
         self._execute(module, module.__name__)
-
-    def _is_refused(self, name: str) -> bool:
-        own = name in self._program.modules
-        return not own and name.partition(".")[0] in self._program.refused
 
     def _execute(self, module: ModuleType, name: str) -> None:
         names = vars(module)
@@ -110,7 +84,8 @@ class Importer:
                 if callable(earlier) and bound in names and not callable(names[bound]):
                     names[bound] = earlier
             for helper in self._program.helpers.keys() & set(step.binds):
-                names[helper] = self._proxy(helper, names.get(helper))
+                arity = self._program.helpers[helper]
+                names[helper] = proxy(helper, names.get(helper), arity, self._ask)
 
 
 def _carry_out(step: Step, names: dict[str, Any]) -> None:

@@ -14,14 +14,14 @@ import random
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..draw import realize
-from . import channel
+from . import channel, libraries
 from .confinement import library_paths
 from .limits import MOST_PRINTED
 from .modules import Importer, Program, Step
@@ -78,10 +78,10 @@ class Worker:
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT):
                     self._send({"disk_full": True})
-        self._helpers = program.helpers
+        libraries.install(program.refused)
         for maker in ("empty", "empty_like"):
             setattr(np, maker, self._filled(getattr(np, maker)))
-        self._names = vars(Importer(program, self._step, self._proxy).main())
+        self._names = vars(Importer(program, self._step, self._ask).main())
 
     def read(self, name: str) -> None:
         self._answer(lambda: {"value": self._lookup(name)})
@@ -116,22 +116,10 @@ class Worker:
         except BaseException as error:
             self._send({"failed": step.number, "error": _described(error)})
 
-    def _proxy(self, name: str, original: Any) -> Any:
-        """Asks the grader for the right value, so that no solution code enters this process."""
-
-        def proxy(*args: Any, **kwargs: Any) -> Any:
-            if kwargs or len(args) < self._helpers[name]:
-                bound = inspect.signature(original).bind(*args, **kwargs)
-                bound.apply_defaults()
-                args = bound.args
-            self._send({"ask": name, "arguments": args[: self._helpers[name]]})
-            answered, value = pickle.load(self._requests)
-            if not answered:
-                raise ValueError(f"{name} cannot take these arguments")
-            return value
-
-        proxy.__wrapped__ = original  # type: ignore[attr-defined]
-        return proxy
+    def _ask(self, name: str, arguments: Sequence[Any]) -> tuple[bool, Any]:
+        self._send({"ask": name, "arguments": arguments})
+        answered, value = pickle.load(self._requests)
+        return answered, value
 
     def _filled(self, empty: Any) -> Any:
         """Uninitialized memory would make a score depend on luck."""
