@@ -82,6 +82,19 @@ class Submission:
     def rewritten(self, rewrite: Callable[[str], str]) -> "Submission":
         return Submission(*self._origin, rewrite)
 
+    def home(self, name: str) -> "Submission":
+        """Return the submission in which this function or variable is to be loaded and graded."""
+        return self
+
+    def definition(self, name: str) -> Statement | None:
+        """Return the statement that really defines a name, or None if nothing here does."""
+        binders = self.binders(name)
+        return binders[-1] if binders else None
+
+    def text_cell_defining(self, name: str) -> int | None:
+        """Return the number of a notebook's Markdown or raw cell that holds this function."""
+        return None
+
     @property
     def text(self) -> str:
         return "\n".join(cell.text for cell in self.main.cells)
