@@ -29,6 +29,7 @@ _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 _KEYS = (
     *("format", "title", "convention", "exercises", "limits", "libraries", "due", "timezone"),
     *("late", "extensions", "practice_answers", "visibility", "only_defined", "stand_ins"),
+    "not_graded",
 )
 
 
@@ -106,6 +107,7 @@ def _read(path: Path) -> Assignment:
         _libraries(top),
         {module: read_text(file, 2**20) for module, file in stand_ins.items()},
         top.flag("only_defined"),
+        top.names("not_graded"),
     )
     own_files = [folder / OWN_FOLDER / f"{id}.py" for id in sorted(own)]
     return Assignment(

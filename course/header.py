@@ -37,7 +37,9 @@ def header_lines(header: Header) -> str:
     import zlib
     from base64 import b64encode
 
-    code = b64encode(zlib.compress(json.dumps(header, separators=(",", ":")).encode(), 9)).decode()
+    fields = {**header._asdict(), "rules": stored_rules(header.rules)}
+    text = json.dumps(list(fields.values()), separators=(",", ":"))
+    code = b64encode(zlib.compress(text.encode(), 9)).decode()
     return "\n".join(f"{MARKER} {code[at : at + _WIDTH]}" for at in range(0, len(code), _WIDTH))
 
 
@@ -67,6 +69,11 @@ def damaged(file: str) -> UnusableSubmission:
     return UnusableSubmission(
         f"The `{MARKER}` lines in {file} are damaged: copy them again from your starter."
     )
+
+
+def stored_rules(rules: Rules) -> list[Any]:
+    """Return the rules as a starter's header and a practice file hold them."""
+    return [rules.limits, rules.libraries, rules.stand_ins, rules.only_defined]
 
 
 def checked_rules(fields: Any) -> Rules:

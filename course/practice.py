@@ -28,7 +28,7 @@ from ridgemark.graders.source.files import read_file
 from ridgemark.graders.task import Answerable, Suspect, Task
 
 from .header import PRACTICE_FILE as PRACTICE_FILE
-from .header import checked_rules
+from .header import checked_rules, stored_rules
 
 if TYPE_CHECKING:
     from ridgemark.graders.oracle_task import OracleTask
@@ -98,7 +98,7 @@ def practice_file(
             parts += stored
         else:
             entries.append({"left_out": task.spec.id})
-    index = deflate([header.mark, header.title, header.rules, entries])
+    index = deflate([header.mark, header.title, stored_rules(header.rules), entries])
     body = b"".join(_NUMBER.pack(len(part)) + part for part in (index, *parts))
     return _SIGNATURE + _NUMBER.pack(zlib.crc32(body)) + body
 

@@ -104,6 +104,8 @@ class Exercise(NamedTuple):
     objectives: which of the convention's objectives the answer depends on.
     uses: earlier exercises that a solution may call; their bugs are not charged again here.
     keeps: arguments that the function must not change.
+    edges: tests for the edge cases, by words that complete "It is wrong only with". A value that
+        is wrong on those alone keeps four fifths of its share.
     """
 
     oracle: Callable[..., Any]
@@ -121,6 +123,7 @@ class Exercise(NamedTuple):
     keeps: tuple[str, ...] = ()
     cases: int = 30
     points: float = 5
+    edges: Mapping[str, Callable[[Case], bool]] = NOTHING
 
     @property
     def id(self) -> str:
@@ -138,6 +141,10 @@ class Exercise(NamedTuple):
     def case(self, draw: Draw) -> Case:
         inputs = {**self.generate(draw), **draw.fixed, "convention": draw.convention}
         return Case(self.solve, inputs)
+
+    def edge(self, case: Case) -> str:
+        """Return the name of the edge that a case lies on, or nothing for an ordinary case."""
+        return next((name for name, lies_on in self.edges.items() if lies_on(case)), "")
 
     def solve(self, case: Case) -> Any:
         code = self.oracle.__code__

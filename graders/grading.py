@@ -41,10 +41,16 @@ def grade(
     return Report(
         file=submission.main.file,
         exercises=results,
-        notes=_notes(runner),
+        notes=_notes(runner) + _not_graded(rules),
         isolation=launcher.layers,
         skipped=tuple(t.spec.id for t in asked if functions[t] not in by_name),
     )
+
+
+def _not_graded(rules: Rules) -> tuple[str, ...]:
+    if not rules.not_graded:
+        return ()
+    return (f"The course also asks for {', '.join(rules.not_graded)}, which this does not grade.",)
 
 
 def _is_dated(result: Result) -> bool:

@@ -28,12 +28,14 @@ class Rules(NamedTuple):
 
     stand_ins: sources of a course's own modules, for submissions that come without them.
     only_defined: skip the functions that the file does not define, instead of scoring them 0.
+    not_graded: the course's required parts that the assignment leaves to its staff.
     """
 
     limits: Limits = Limits()
     libraries: tuple[str, ...] = ("scipy",)
     stand_ins: Mapping[str, str] = {}
     only_defined: bool = False
+    not_graded: tuple[str, ...] = ()
 
 
 class Reply(NamedTuple):
