@@ -1,5 +1,10 @@
 import os
 import signal
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
 from textwrap import dedent
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -7,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 import pytest
 from hypothesis import settings
-from support import ROOT
+from support import ROOT, run_grade
 
 from ridgemark.exercises import catalogue
 from ridgemark.graders.grading import grade
@@ -43,6 +48,32 @@ def published():
 def launcher():
     with Launcher() as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def student_wheel(tmp_path_factory):
+    out = tmp_path_factory.mktemp("kit")
+    assert run_grade("kit", "--out", out).returncode == 0
+    return next(out.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def student_scripts(student_wheel, tmp_path_factory):
+    """The `bin` folder of a new environment, into which pip has installed the student edition.
+
+    The dependencies are linked from this environment, so that no network is needed.
+    """
+    pytest.importorskip("pip")
+    root = tmp_path_factory.mktemp("student")
+    venv.create(root, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", root / "bin/python", "install", "--no-compile"]
+    options = ["--no-deps", "--no-index"]
+    subprocess.run([*pip, *options, student_wheel], check=True, capture_output=True)
+    packages = next(root.glob("lib/*/site-packages"))
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if "ridgemark" not in entry.name and entry.name != "__pycache__":
+            (packages / entry.name).symlink_to(entry)
+    return root / "bin"
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What tests in every folder share."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from textwrap import dedent
 
 ROOT = Path(__file__).resolve().parents[1]
 GRADE = Path(sys.executable).with_name("grade")
+RELEASED = ROOT / "tests" / "promises" / "0.1.0"
 
 RIGHT = dedent("""\
     import numpy as np
@@ -35,3 +37,16 @@ def run_grade(*args, cwd=None, env=None):
         errors="replace",
         timeout=600,
     )
+
+
+def read_grades(results):
+    """The rows of a class run's grades.csv, by student id."""
+    with open(results / "grades.csv", encoding="utf-8-sig", newline="") as file:
+        return {row["id"]: row for row in csv.DictReader(file)}
+
+
+def grade_class(folder, *args):
+    """Runs `grade class` to its end in a course's folder, and gives the rows of its grades."""
+    done = run_grade("class", *args, "--out", "results", cwd=folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return read_grades(folder / "results")

@@ -1,32 +1,24 @@
 """The manual is run, not only read."""
 
-import os
 import re
 import runpy
-import shutil
-import subprocess
 
 import pytest
-from support import GRADE, ROOT, run_grade
+from manual import Manual, blocks, deal_example
+from support import ROOT, run_grade
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = Manual(ROOT / "docs")
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+@pytest.mark.parametrize("page", MANUAL.pages_with_programs())
+def test_a_pages_programs_run(page, tmp_path):
+    MANUAL.run(page, tmp_path)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES[1:] if blocks(p, "sh")], ids=lambda p: p.name)
-def test_a_pages_commands_run_in_order(page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    done = subprocess.run(
-        ["bash", "-exc", "\n".join(blocks(page, "sh"))],
-        cwd=tmp_path,
-        env={**os.environ, "PATH": f"{GRADE.parent}{os.pathsep}{os.environ['PATH']}"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+@pytest.mark.parametrize("name", MANUAL.assignments())
+def test_an_example_assignment_is_dealt(name, tmp_path):
+    deal_example(MANUAL.examples / name, tmp_path)
 
 
 def test_the_readme_shows_what_the_example_prints():
