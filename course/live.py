@@ -1,4 +1,4 @@
-"""Between a plan and a starter's header: tasks that the full package can make again."""
+"""Writes a plan's tasks into a starter's header, and makes them again from that header."""
 
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def header_of(plan: "Plan", variant: "Variant") -> Header:
+    """Return the header for one student's starter."""
     convention = convention_to_json(variant.convention)
     tasks = {task.spec.id: _recipe(task) for task in plan.tasks}
     identity = ascii([variant.student.id, variant.seed, convention, sorted(tasks)])
@@ -27,26 +28,32 @@ def header_of(plan: "Plan", variant: "Variant") -> Header:
 
 
 def _recipe(task: Any) -> list[Any] | None:
+    """Return how to make a task from the catalogue, or None if it does not come from there."""
     if not isinstance(task, OracleTask):
         return None
     spec, exercise = task.spec, task.exercise
     if exercise.id not in catalogue.topics() or catalogue.load(exercise.id) is not exercise:
         return None
-    interface = {
-        "functions": spec.functions != (exercise.id,) and spec.functions,
-        "arguments": spec.arguments != exercise.arguments and spec.arguments,
-        "returns": list(spec.returns) != list(exercise.outputs) and list(spec.returns),
-        "fixed": {
+    # Only what differs from the exercise's own interface is stored, to keep the header short.
+    interface: dict[str, Any] = {}
+    if spec.functions != (exercise.id,):
+        interface["functions"] = spec.functions
+    if spec.arguments and spec.arguments != exercise.arguments:
+        interface["arguments"] = spec.arguments
+    if spec.returns and list(spec.returns) != list(exercise.outputs):
+        interface["returns"] = list(spec.returns)
+    if task.fixed:
+        interface["fixed"] = {
             name: {"array": value.tolist()} if isinstance(value, np.ndarray) else value
             for name, value in task.fixed.items()
-        },
-        "columns": spec.columns,
-    }
-    return [exercise.id, spec.points, {key: value for key, value in interface.items() if value}]
+        }
+    if spec.columns:
+        interface["columns"] = spec.columns
+    return [exercise.id, spec.points, interface]
 
 
 def live_tasks(header: Header, seed: int) -> dict[str, OracleTask]:
-    """Those of the header's tasks that are in this catalogue."""
+    """Return those of the header's tasks that this catalogue can make, by id."""
     convention, tasks = convention_from_json(header.convention), {}
     for id, recipe in header.tasks.items():
         if recipe and recipe[0] in catalogue.topics():

@@ -1,4 +1,8 @@
-"""Grades one file on this machine: what `grade FILE` does. Each branch imports only its own."""
+"""Grades one submission on this machine, which is what `grade FILE` does.
+
+The tasks come from an assignment, a starter's header, a practice file or the catalogue. Each of
+these imports what it needs only when it is used, so that grading starts quickly.
+"""
 
 import posixpath
 from collections.abc import Collection, Sequence
@@ -10,7 +14,7 @@ from ridgemark.graders.grading import grade
 from ridgemark.graders.report import Report, printable
 from ridgemark.graders.runner import Rules
 from ridgemark.graders.sandbox.launcher import Launcher
-from ridgemark.graders.source.submission import Submission, open_submission
+from ridgemark.graders.source.submission import SeveralSolutions, Submission, open_submission
 from ridgemark.graders.task import Answerable, Task
 
 from .edition import IS_STUDENT, needs_full_package
@@ -18,7 +22,10 @@ from .header import MARKER, PRACTICE_FILE, Header, damaged, read_header
 
 
 class _Job(NamedTuple):
-    """unchecked: why each of the sheet's other exercises cannot be graded here."""
+    """The tasks to grade a file on, and the rules to grade it by.
+
+    unchecked: why each of the sheet's other exercises cannot be graded here.
+    """
 
     title: str
     tasks: Sequence[Task | Answerable]
@@ -27,8 +34,9 @@ class _Job(NamedTuple):
     unchecked: dict[str, str] = {}
 
     @property
-    def names(self) -> list[str]:
-        return [name for task in self.tasks for name in task.spec.functions]
+    def names(self) -> list[tuple[str, ...]]:
+        """The accepted names of each exercise."""
+        return [task.spec.functions for task in self.tasks]
 
 
 def grade_file(
@@ -41,16 +49,31 @@ def grade_file(
     seed: int = 0,
     deep: bool = False,
 ) -> Report:
-    if assignment is None and student is None:
+    """Grade a script, a notebook, a folder or a zip, and return the report."""
+    if assignment is not None or student is not None:
+        assigned = _assigned(assignment, student, seed)
+        return _grade(open_submission(path, assigned.names), assigned, launcher, only, deep)
+    # Which exercises to look for is not known until the starter's header has been read.
+    several = None
+    try:
         submission = open_submission(path, () if IS_STUDENT else _catalogue())
-        if (job := _handed_out(submission, seed)) is None:
-            return _grade_as_it_stands(submission, launcher, only, seed, deep)
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            submission = open_submission(path, job.names)
-    else:
-        job = _assigned(assignment, student, seed)
+    except SeveralSolutions as error:
+        several, submission = error, error.candidates[0]
+    job = _handed_out(_with_header(submission), seed)
+    if job is None:
+        if several and not only:
+            raise several
+        if several:
+            submission = open_submission(path, only)
+        return _grade_as_it_stands(submission, launcher, only, seed, deep)
+    if submission.neighbours:
         submission = open_submission(path, job.names)
     return _grade(submission, job, launcher, only, deep)
+
+
+def _with_header(submission: Submission) -> Submission:
+    """Return the file of a folder that carries a starter's header, or else the main file."""
+    return next((file for file in submission.neighbours if MARKER[2:] in file.text), submission)
 
 
 def grade_submission(
@@ -63,7 +86,7 @@ def grade_submission(
     seed: int = 0,
     deep: bool = False,
 ) -> Report:
-    """As `grade_file`, for code that need not be in a file."""
+    """Grade code that need not be in a file, as `grade_file` would."""
     if assignment is not None or student is not None:
         return _grade(submission, _assigned(assignment, student, seed), launcher, only, deep)
     if job := _handed_out(submission, seed):
@@ -112,7 +135,7 @@ def _assigned(source: str | None, student: str | None, seed: int) -> _Job:
 
 
 def _handed_out(submission: Submission, seed: int) -> _Job | None:
-    """What the file's header, or in the student edition its practice file, asks for."""
+    """Return what the file's header, or in the student edition its practice file, asks for."""
     file = submission.main.file
     header = read_header(submission.text, file)
     if IS_STUDENT:
@@ -148,6 +171,7 @@ def _unchecked(ids: Sequence[str], cause: str) -> dict[str, str]:
 
 
 def _practised(submission: Submission, header: Header | None) -> _Job | None:
+    """Return the tasks of the practice file beside the submission, if there is one."""
     content = submission.files.read(posixpath.join(submission.folder, PRACTICE_FILE))
     if content is None:
         return None
@@ -163,7 +187,7 @@ def _practised(submission: Submission, header: Header | None) -> _Job | None:
 
 
 def _catalogue() -> list[str]:
-    """The ids of the code exercises."""
+    """Return the ids of the catalogue's code exercises."""
     from ridgemark.exercises import catalogue
 
     return [id for id, topic in catalogue.topics().items() if topic != "questions"]
@@ -172,6 +196,7 @@ def _catalogue() -> list[str]:
 def _grade_as_it_stands(
     submission: Submission, launcher: Launcher, only: Collection[str], seed: int, deep: bool
 ) -> Report:
+    """Grade whichever of the catalogue's exercises the submission defines."""
     from ridgemark.exercises import catalogue
     from ridgemark.graders.oracle_task import OracleTask
     from ridgemark.reference import PRESETS
@@ -182,8 +207,9 @@ def _grade_as_it_stands(
             raise UsageError(f"{name} is a question, whose numbers come with an assignment.")
         if name not in known:
             raise UsageError(f"There is no exercise {name!r}.{did_you_mean(name, known)}")
-    defined = {name: found[0] for name in known if (found := submission.binders(name))}
-    ids = sorted(defined, key=lambda name: (defined[name].origin.cell or 0, defined[name].line))
+    defined = {name: found for name in known if (found := submission.definition(name))}
+    places = {name: (s.origin.file, s.origin.cell or 0, s.line) for name, s in defined.items()}
+    ids = sorted(defined, key=lambda name: places[name])
     ids = list(dict.fromkeys([*ids, *only]))
     tasks = [OracleTask(catalogue.load(name), PRESETS["ng"], seed) for name in ids]
     report = grade(submission, tasks, launcher, Rules(only_defined=not only), only=only, deep=deep)

@@ -1,124 +1,107 @@
-"""A student's main file, parsed, with the means to find the modules and data beside it."""
+"""What a student handed in: a main file, and the other files that hold answers, modules or data."""
 
-import builtins
 import posixpath
-from collections.abc import Callable, Collection, Mapping
-from importlib.util import decode_source, find_spec
+from collections.abc import Callable, Collection, Mapping, Sequence
+from importlib.util import decode_source
 from pathlib import Path
 
 from ..errors import UnusableSubmission, did_you_mean
 from ..report import printable
+from .definitions import Definition, Definitions
 from .files import CODE_SUFFIXES, LARGEST_CODE, MB, Archive, Files, Folder, read_file
-from .notebook import Cell, code_cells, without_cell_magics
-from .salvage import statements
+from .finder import Finder, Parsed
+from .module import Module as Module
+from .notebook import Cell, code_cells
 from .statement import Import, Statement
 
-MOST_MODULES = 200
-_MOST_ROOTS = 20
-
-
-class Module:
-    """A script or a notebook as a list of top-level statements."""
-
-    def __init__(self, name: str, file: str, cells: list[Cell], package: bool = False) -> None:
-        if sum(len(cell.text) for cell in cells) > LARGEST_CODE:
-            raise UnusableSubmission(f"{file} holds more than {LARGEST_CODE // MB} MB of code.")
-        self.name, self.file, self.cells, self.package = name, file, cells, package
-        self.statements = [s for number, text in cells for s in statements(file, number, text)]
-        self.binders: dict[str, list[Statement]] = {}
-        for statement in self.statements if "." not in name and not package else ():
-            statement.leave_package()
-        for statement in self.statements:
-            for bound in statement.binds:
-                self.binders.setdefault(bound, []).append(statement)
-
-    def is_variable(self, name: str) -> bool:
-        """Bound to a value, rather than by a definition or an import."""
-        return bool(self._assignments(name))
-
-    def _assignments(self, name: str) -> list[Statement]:
-        binders = self.binders.get(name, ())
-        return [s for s in binders if s.node and not (s.is_definition or s.is_import)]
-
-    def reuses(self, name: str) -> list[Statement]:
-        """What gives a built-in or imported name a value, after a function has relied on it."""
-        binders = self.binders.get(name, [])
-        if not binders or not (binders[0].is_import or hasattr(builtins, name)):
-            return []
-        values = self._assignments(name)
-        reliant = (s for s in self.statements if s.is_definition and name in s.reads)
-        first = next(reliant, None) if values else None
-        later = set(self.statements[self.statements.index(first) :]) if first else set()
-        return [statement for statement in values if statement in later]
-
-    def offers(self, name: str) -> bool:
-        return name in self.binders or "*" in self.binders
+# Each item is the name of a function or variable, or all the accepted names of one exercise.
+Wanted = Collection[str | Sequence[str]]
 
 
 class Submission:
-    """`stand_ins` are modules, by name, to use where the submission comes without its own.
+    """One parsed file, with the means to find the modules, data and other answers beside it.
 
     `rewrite` is applied to all the code that is read.
+
+    neighbours: every code file of the folder or zip, the likeliest main file first.
+    unread: a sentence for each code file of the folder or zip that could not be read.
     """
 
     def __init__(
-        self, file: str, cells: list[Cell], files: Files, rewrite: Callable[[str], str] = str
+        self,
+        file: str,
+        cells: list[Cell],
+        files: Files,
+        rewrite: Callable[[str], str] = str,
+        parsed: Parsed | None = None,
     ) -> None:
-        self._origin, self._rewrite = (file, cells, files), rewrite
-        cells = [Cell(number, rewrite(text)) for number, text in cells]
-        self.files, self.folder = files, posixpath.dirname(file)
-        self.is_notebook = not cells or cells[0].number is not None
-        self._written: dict[str, str] = {}
-        if self.is_notebook:
-            cells, self._written = without_cell_magics(cells)
-        name = posixpath.splitext(posixpath.basename(file))[0]
-        self.main = Module(name, printable(file, 200), cells)
-        self.stand_ins: Mapping[str, str] = {}
-        self._modules: dict[str, Module | None] = {}
-        self._roots = list(
-            dict.fromkeys([self.folder, *_added_to_path(self.main, self.folder), ""])
-        )
+        self._file, self._cells, self._rewrite, self.files = file, cells, rewrite, files
+        self._finder = Finder(file, cells, files, rewrite, {} if parsed is None else parsed)
+        self._definitions = Definitions(self._finder)
+        self._homes: dict[str, Submission] = {}
+        self.main, self.folder = self._finder.main, self._finder.folder
+        self.is_notebook = self._finder.is_notebook
+        self.neighbours: Sequence[Submission] = ()
+        self.unread: tuple[str, ...] = ()
+
+    @property
+    def stand_ins(self) -> Mapping[str, str]:
+        """The text of modules, by name, to use where the submission comes without its own."""
+        return self._finder.stand_ins
+
+    @stand_ins.setter
+    def stand_ins(self, stand_ins: Mapping[str, str]) -> None:
+        if stand_ins != self.stand_ins:
+            self._finder.use_stand_ins(stand_ins)
+            self._definitions = Definitions(self._finder)
+
+    @property
+    def text(self) -> str:
+        """The code of the main file."""
+        return "\n".join(cell.text for cell in self.main.cells)
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Submission":
-        return Submission(*self._origin, rewrite)
+        """Return the main file anew, with `rewrite` applied to all the code that it reads."""
+        again = Submission(self._file, self._cells, self.files, rewrite)
+        again._finder.add_roots(self._finder.roots)
+        return again
 
     def home(self, name: str) -> "Submission":
-        """Return the submission in which this function or variable is to be loaded and graded."""
-        return self
+        """Return the submission in which this function or variable is to be loaded and graded.
+
+        That is this one, unless another file of the folder defines the name, or the name stands
+        for a module that defines it, as it does after `import polyFeatures`.
+        """
+        if name not in self._homes:
+            self._homes[name] = self._module_named(name) or self
+        home = self._homes[name]
+        home.stand_ins = self.stand_ins
+        return home
 
     def definition(self, name: str) -> Statement | None:
-        """Return the statement that really defines a name, or None if nothing here does."""
-        binders = self.binders(name)
-        return binders[-1] if binders else None
+        """Return the statement that really defines a name, in whichever file that is.
+
+        Imports, star imports and aliases are followed. An import from a library is itself the
+        definition, and an import from somewhere that is absent defines nothing.
+        """
+        home = self.home(name)
+        found = home._definitions.meaning(home.main, name)
+        return found.statement if isinstance(found, Definition) else None
 
     def text_cell_defining(self, name: str) -> int | None:
         """Return the number of a notebook's Markdown or raw cell that holds this function."""
         return None
 
-    @property
-    def text(self) -> str:
-        return "\n".join(cell.text for cell in self.main.cells)
-
     def module(self, name: str) -> Module | None:
-        """The student's own module of that dotted name."""
-        if name not in self._modules:
-            if sum(module is not None for module in self._modules.values()) >= MOST_MODULES:
-                raise UnusableSubmission(
-                    f"The submission imports over {MOST_MODULES} of its files."
-                )
-            self._modules[name] = self._find(name)
-        return self._modules[name]
+        """Return the student's own module of that dotted name, or None."""
+        return self._finder.module(name)
 
     def imported(self, importer: Module, entry: Import) -> list[Module]:
-        """The student's own modules that an import runs, the outermost package first."""
-        parts = importer.name.split(".")
-        base = parts[: len(parts) - entry.level + importer.package] if entry.level else []
-        path = [*base, *filter(None, entry.module.split(".")), *{entry.name} - {"", "*"}]
-        found = (self.module(".".join(path[: n + 1])) for n in range(len(path)))
-        return [module for module in found if module]
+        """Return the student's own modules that an import runs, the outermost package first."""
+        return self._finder.imported(importer, entry)
 
     def binders(self, name: str) -> list[Statement]:
-        """What defines a name for the main file, there or through `from sibling import *`."""
+        """Return what binds a name in the main file, there or through `from sibling import *`."""
         pending, seen = [self.main], {self.main}
         while pending:
             module = pending.pop()
@@ -132,7 +115,7 @@ class Submission:
         return []
 
     def data(self, name: str) -> bytes | None:
-        """A data file that the code names, relative to the main file."""
+        """Return the content of a data file that the code names, relative to the main file."""
         if len(name) > 200 or not name.isprintable() or name.endswith((*CODE_SUFFIXES, ".toml")):
             return None
         inside = posixpath.normpath(name)
@@ -140,142 +123,120 @@ class Submission:
             return None
         return self.files.read(posixpath.join(self.folder, inside))
 
-    def _find(self, name: str) -> Module | None:
-        if name == self.main.name and not self.is_notebook:
-            return self.main
-        # These are loaded before any of the student's code, so their files cannot shadow them.
-        if name.partition(".")[0] in ("numpy", "ridgemark"):
+    def _module_named(self, name: str) -> "Submission | None":
+        """Return the module that this name stands for, if it defines the same name."""
+        module = self._definitions.meaning(self.main, name)
+        if not isinstance(module, Module) or module is self.main:
             return None
-        stem = name.replace(".", "/")
-        if f"{stem}.py" in self._written:
-            return Module(name, f"{stem}.py", [Cell(None, self._written[f"{stem}.py"])])
-        if module := self._read(name, stem):
-            return module
-        # `ex5.cost` is the cost.py beside this file, if the work was run from a folder above it.
-        package, _, last = name.rpartition(".")
-        if package and self.module(package):
+        if not isinstance(self._definitions.meaning(module, name), Definition):
             return None
-        found = self._read(name, last) if package else None
-        if not found and last in self.stand_ins:
-            found = Module(name, f"{last}.py (stand-in)", [Cell(None, self.stand_ins[last])])
-            if not package:
-                return found
-        found = found or self._read_notebook(name, stem)
-        return found if found and not _is_library(name.partition(".")[0]) else None
-
-    def _read_notebook(self, name: str, stem: str) -> Module | None:
-        """One that `%run` or an import hook would load."""
-        file = posixpath.join(self.folder, f"{stem}.ipynb")
-        try:
-            content = self.files.read(file) if name != self.main.name else None
-            cells = without_cell_magics(code_cells(file, content))[0] if content else []
-        except UnusableSubmission:
-            return None
-        rewritten = [Cell(number, self._rewrite(text)) for number, text in cells]
-        return Module(name, file, rewritten) if cells else None
-
-    def _read(self, name: str, stem: str) -> Module | None:
-        for root in self._roots:
-            for file in (f"{stem}/__init__.py", f"{stem}.py"):
-                file = posixpath.normpath(posixpath.join(root, file))
-                if (content := self.files.read(file)) is not None:
-                    text = self._rewrite(_sibling_text(content))
-                    module = Module(name, file, [Cell(None, text)], file.endswith("/__init__.py"))
-                    added = _added_to_path(module, posixpath.dirname(file))
-                    self._roots = list(dict.fromkeys([*self._roots, *added]))[:_MOST_ROOTS]
-                    return module
-        return None
+        home = Submission(module.file, module.cells, self.files, self._rewrite)
+        home._finder.add_roots(self._finder.roots)
+        return home
 
 
 class SeveralSolutions(UnusableSubmission):
-    """A folder or zip whose `candidates` have equal claims to be the work."""
+    """A folder or zip holds different answers to one exercise.
 
-    def __init__(self, shown: str, candidates: list[Submission]) -> None:
-        names = " and ".join(candidate.main.file for candidate in candidates[:3])
-        super().__init__(f"{shown} holds several solutions, {names}: hand in only one.")
-        self.candidates = candidates
+    candidates: each is a complete way to read the folder. There are at most eight.
+    disputed: for each exercise with different answers, the files that hold them.
+    """
 
-
-def _added_to_path(module: Module, folder: str) -> list[str]:
-    """The folders that it may put on sys.path: its own, and any named there or in a variable."""
-    edits = [s for s in module.statements if "sys.path" in s.location.code]
-    variables = [b for s in edits for name in sorted(s.reads) for b in module.binders.get(name, ())]
-    texts = [text for s in (*edits, *variables) for text in s.mentions.strings][:10]
-    # A leading slash comes of joining by hand, as in `here + "/src"`.
-    named = [posixpath.normpath(posixpath.join(folder, text.lstrip("/"))) for text in texts]
-    return [*named, folder] if edits else []
-
-
-def _is_library(name: str) -> bool:
-    """A bare folder on the grader's own path, which has no origin, is not one."""
-    return name == "__main__" or bool((spec := find_spec(name)) and spec.origin)
-
-
-def _sibling_text(content: bytes) -> str:
-    try:
-        return decode_source(content)
-    except (SyntaxError, UnicodeError, LookupError):
-        # Only the functions that import it should suffer, and they should be told why.
-        return "raise SyntaxError('this file is not UTF-8 text: save it as UTF-8')"
+    def __init__(
+        self,
+        shown: str,
+        candidates: list[Submission],
+        disputed: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.candidates, self.disputed = candidates, disputed or {}
+        files: Sequence[str] = [candidate.main.file for candidate in candidates]
+        subject = ""
+        if disputed:
+            exercise, files = next(iter(disputed.items()))
+            subject = f" to {exercise}"
+        names = printable(" and ".join(files[:3]), 600)
+        super().__init__(f"{shown} holds several solutions{subject}, {names}: hand in only one.")
 
 
-def open_submission(path: Path, wanted: Collection[str] = ()) -> Submission:
-    """From a folder or zip, the main file is the one that defines most of the `wanted` names."""
+def open_submission(path: Path, wanted: Wanted = ()) -> Submission:
+    """Open a script, a notebook, a folder or a zip.
+
+    In a folder or zip, each of the `wanted` exercises is found in the file that defines it. Give
+    the accepted names of one exercise as a tuple. Two different answers raise SeveralSolutions.
+    """
     shown = printable(str(path))
     if path.is_dir():
-        return _choose(shown, Folder(path), wanted)
+        return _open_several(shown, Folder(path), wanted)
     if not path.is_file():
         near = (
             printable(p.name) for suffix in CODE_SUFFIXES for p in path.parent.glob(f"*{suffix}")
         )
         raise UnusableSubmission(f"There is no file {shown}.{did_you_mean(path.name, near)}")
     if path.suffix.lower() == ".zip":
-        return _choose(shown, Archive(path), wanted)
-    return _parsed(path.name, read_file(path), Folder(path.parent))
+        return _open_several(shown, Archive(path), wanted)
+    return Submission(path.name, _cells(path.name, read_file(path)), Folder(path.parent))
 
 
-def _parsed(file: str, content: bytes, files: Files) -> Submission:
+def _cells(file: str, content: bytes) -> list[Cell]:
     shown = printable(file, 200)
     if not content.strip():
         raise UnusableSubmission(f"{shown} is empty.")
     # A notebook that was renamed, or that a browser saved as .py or .json, is still one.
     if file.lower().endswith(".ipynb") or (content.lstrip()[:1] == b"{" and b'"cells"' in content):
-        return Submission(file, code_cells(shown, content), files)
+        return code_cells(shown, content)
     problem = f"{shown} is not a Python file in UTF-8"
     if b"\0" in content:
         raise UnusableSubmission(f"{problem}: it is binary, or was saved as UTF-16.")
     try:
-        return Submission(file, [Cell(None, decode_source(content))], files)
+        return [Cell(None, decode_source(content))]
     except (SyntaxError, UnicodeError, LookupError):
         raise UnusableSubmission(f"{problem}: save it as UTF-8, or declare its encoding.") from None
 
 
-def _choose(shown: str, files: Files, wanted: Collection[str]) -> Submission:
-    ranked, refusals, size = [], [], 0
+def _open_several(shown: str, files: Files, wanted: Wanted) -> Submission:
+    # Grading a single file needs none of this, so it is imported only here.
+    from copy import copy
+
+    from .choice import readings
+
+    opened, unread, empty = _open_each(shown, files)
+    if not opened:
+        raise UnusableSubmission([*unread, *empty, f"{shown} holds no .py or .ipynb file."][0])
+    exercises = [(names,) if isinstance(names, str) else tuple(names) for names in wanted]
+    by_finder = {submission._finder: submission for submission in opened}
+    found = readings(list(by_finder), sorted(set(exercises)))
+    if unread and wanted and not found.holds_work:
+        raise UnusableSubmission(unread[0])
+    candidates = []
+    for way in found.ways:
+        # One file can be the main file of one reading, and a mere home in another.
+        main = by_finder[way.main]
+        candidate = copy(main)
+        candidate._homes = {}
+        for name, home in way.homes.items():
+            candidate._homes[name] = candidate if home is way.main else by_finder[home]
+        candidate.neighbours = [by_finder[finder] for finder in found.ranked]
+        candidate.unread = tuple(unread)
+        candidates.append(candidate)
+    if len(candidates) > 1:
+        raise SeveralSolutions(shown, candidates, found.disputed)
+    return candidates[0]
+
+
+def _open_each(shown: str, files: Files) -> tuple[list[Submission], list[str], list[str]]:
+    """Return the code files, and a sentence for each that is unreadable and each that is empty."""
+    opened, unread, empty, size = [], list[str](), list[str](), 0
+    parsed: Parsed = {}
     for name in files.names():
-        if name.lower().endswith(CODE_SUFFIXES) and (content := files.read(name)) is not None:
-            try:
-                submission = _parsed(name, content, files)
-            except UnusableSubmission as refusal:
-                refusals.append(refusal)
-                continue
-            if (size := size + len(submission.text)) > 2 * LARGEST_CODE:
-                raise UnusableSubmission(f"{shown} holds over {2 * LARGEST_CODE // MB} MB of code.")
-            ranked.append((_rank(submission, wanted), submission))
-    best = max((rank for rank, _ in ranked), default=None)
-    if refusals and not (best and best[0]):
-        raise refusals[0]
-    if best is None:
-        raise UnusableSubmission(f"{shown} holds no .py or .ipynb file.")
-    leaders = [submission for rank, submission in ranked if rank == best]
-    if best[0] and len({leader.text for leader in leaders}) > 1:
-        raise SeveralSolutions(shown, leaders)
-    return leaders[0]
-
-
-def _rank(submission: Submission, wanted: Collection[str]) -> tuple[int, bool, int]:
-    """Written functions first, so that an untouched starter left beside the work never wins."""
-    binders = {name: found[-1] for name in wanted if (found := submission.binders(name))}
-    written = [name for name, binder in binders.items() if not binder.is_placeholder]
-    own = sum(n in submission.main.binders and not binders[n].is_import for n in written)
-    return len(written), submission.main.name.lower() == "submit", own
+        content = files.read(name) if name.lower().endswith(CODE_SUFFIXES) else None
+        if content is None:
+            continue
+        try:
+            opened.append(Submission(name, _cells(name, content), files, parsed=parsed))
+        except UnusableSubmission as refusal:
+            (unread if content.strip() else empty).append(str(refusal))
+            continue
+        size += len(opened[-1].text)
+        if size > 2 * LARGEST_CODE:
+            raise UnusableSubmission(f"{shown} holds over {2 * LARGEST_CODE // MB} MB of code.")
+    return opened, unread, empty
