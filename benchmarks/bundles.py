@@ -3,7 +3,8 @@
 import sys
 from statistics import median
 
-from harness import Bench, assignment_toml, right_source
+from core_exercises import right_source
+from harness import Bench, assignment_toml
 from platform_layouts import GitHub, Gradescope, Layout, PrairieLearn, link_libraries
 
 _BUNDLES = (

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from harness import Bench, Timing, assignment_toml, median_seconds, right_source
+from core_exercises import right_source
+from harness import Bench, Timing, assignment_toml, median_seconds
 
 from ridgemark.course.assignment import load_assignment
 from ridgemark.course.classrun.pool import cores

@@ -11,26 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ridgemark.exercises import catalogue, notation
-from ridgemark.reference import PRESETS
+from core_exercises import CORE, EIGHT, right_source  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[1]
-EIGHT = [
-    *("ridge", "ridge_cost", "ridge_gd", "logistic_cost"),
-    *("logistic_gd", "lasso_cd", "one_vs_all", "cv_error"),
-]
-
-
-CORE = [
-    *EIGHT,
-    *("sigmoid", "soft_threshold", "predict_one_vs_all", "holdout_split", "kfold_indices"),
-    *("loocv_error", "select_lambda"),
-]
-
-
-def right_source(ids: Sequence[str] = EIGHT) -> str:
-    """A right, vectorized submission under `ng`."""
-    return notation.solution_file(map(catalogue.load, ids), PRESETS["ng"], catalogue.load)
 
 
 def assignment_toml(ids: Sequence[str] = EIGHT, convention: str = "ng") -> str:

@@ -10,7 +10,8 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from harness import CORE, EIGHT, Bench, assignment_toml, right_source
+from core_exercises import CORE, EIGHT, right_source
+from harness import Bench, assignment_toml
 from submission import all_wrong
 
 PEER = "gradescope-utils"

@@ -1,6 +1,7 @@
 """Times every interface beside the peers, and prints a Markdown table of ratios from this run."""
 
 import os
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import click
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The core exercises and the platforms' layouts are shared with the tests.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 MODULES = ("submission", "interfaces", "sheets", "classrun", "bundles")
 
 

@@ -9,7 +9,8 @@ import time
 from functools import partial
 
 import psutil
-from harness import CORE, EIGHT, ROOT, Bench, assignment_toml, median_seconds, right_source
+from core_exercises import CORE, EIGHT, right_source
+from harness import ROOT, Bench, assignment_toml, median_seconds
 
 from ridgemark.course.local import grade_file
 from ridgemark.exercises import catalogue
