@@ -9,11 +9,14 @@ from ridgemark.reference.linear import ridge_matrix
 
 from ..shared.costs import WEIGHTS_SHRINK
 from ..shared.descent import returned_loss, returned_loss_mistakes
+from ..shared.easy import easy_regression, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import OPTIMIZER_SLACK, Inputs, condition, regression, ridge_solution
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return easy_regression(draw)
     problem = regression(draw)
     # A capped optimizer stops further from the minimum the worse the problem is conditioned.
     hardness = condition(ridge_matrix(problem["X"], problem["lam"], convention=draw.convention))
@@ -64,6 +67,7 @@ exercise = Exercise(
     extras=returned_loss("ridge"),
     objectives=("ridge",),
     uses=("ridge_cost",),
+    cases=36,
     mistakes=[
         *penalty_mistakes("ridge"),
         Mistake(

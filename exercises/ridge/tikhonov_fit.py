@@ -6,12 +6,15 @@ from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference.regularizers import tikhonov_fit
 
+from ..shared.easy import easy_regression, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs
 from ..shared.quadratic import quadratic_fit, quadratic_problem, quadratic_solution
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return {**easy_regression(draw), "Gamma": np.array([[1.0, 0.5], [-0.25, 1.0]])}
     columns = draw.integer(2, 4)
     problem = quadratic_problem(draw, columns)
     # Mostly square, where a transposed Γ gives a wrong answer instead of an error.

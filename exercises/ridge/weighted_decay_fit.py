@@ -7,12 +7,15 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, slips
 from ridgemark.reference.regularizers import column_orders, weighted_decay_fit
 
 from ..shared.costs import WEIGHTS_SHRINK
+from ..shared.easy import easy_regression, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs
 from ..shared.quadratic import quadratic_fit, quadratic_problem, quadratic_solution
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return {**easy_regression(draw), "base": 2.0}
     return {**quadratic_problem(draw, draw.choice(3, 4, 5, 4)), "base": draw.choice(2.0, 0.5)}
 
 

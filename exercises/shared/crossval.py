@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ridgemark.graders.draw import Array
-from ridgemark.graders.exercise import Case, Mistake
+from ridgemark.graders.exercise import Case, Mistake, Undefined
 from ridgemark.reference import ridge, ridge_cost
 from ridgemark.reference.validation import splits
 
@@ -32,6 +32,8 @@ def flawed_cv(
     errors, folds = [], held(c)
     for split in splits(len(c.X), folds):
         train, rows = fitted(*split), scored(*split)
+        if lam == 0 and np.linalg.matrix_rank(c.X[train]) < c.X.shape[1]:
+            raise Undefined  # Many fits are equally good, and solvers differ in which they return.
         w = ridge(prepare[0](c.X[train]), c.y[train], lam, convention=c.convention)
         residual = prepare[1](c.X[rows]) @ w - c.y[rows]
         errors.append(error(residual) + penalty(c, w, lam, len(residual)))

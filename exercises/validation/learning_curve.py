@@ -7,11 +7,14 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference.curves import learning_curve
 
 from ..shared.curves import flawed_point, point_slips, train_and_validation
+from ..shared.easy import easy_curve, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs, condition, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return easy_curve(draw)
     problem, alpha = train_and_validation(draw), draw.choice(2.0, 0.7, 4.0, 12.0)
     return {**problem, "lam": lam_for(draw, "ridge", alpha, len(problem["y"]))}
 

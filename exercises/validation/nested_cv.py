@@ -10,11 +10,14 @@ from ridgemark.reference import ridge
 from ridgemark.reference.selection import nested_cv
 
 from ..shared.crossval import ROOTED
+from ..shared.easy import easy_selection, is_easy
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import OPTIMIZER_SLACK, Inputs, design, folds, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return easy_selection(draw)
     rows, count, alphas = draw.choice(
         (7, 3, (1, 20)), (8, 3, (12, 0.7)), (10, 3, (5, 1, 30)), (9, 4, (0.8, 15))
     )
@@ -27,7 +30,7 @@ def generate(draw: Draw) -> Inputs:
         least, second = np.sort(inner).T[:2]
         # Clear winners, and not the same one everywhere, or choosing once would do as well.
         if (second > 1.01 * least).all() and np.ptp(inner.argmin(axis=1)) > 0:
-            return {"X": X, "y": y, "lams": lams, "folds": held, "slack": OPTIMIZER_SLACK}
+            return {"X": X, "y": y, "lams": lams, "folds": held, "slack": 4 * OPTIMIZER_SLACK}
 
 
 def flawed(

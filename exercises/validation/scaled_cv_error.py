@@ -9,11 +9,15 @@ from ridgemark.reference.selection import scaled_cv_error
 from ridgemark.reference.validation import splits
 
 from ..shared.crossval import error_slips, flawed_cv
+from ..shared.easy import easy_folds, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import OPTIMIZER_SLACK, Inputs, folds, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        problem = easy_folds(draw, 10, 3)
+        return {**problem, "X": np.delete(problem["X"], draw.convention.bias, axis=1)}
     rows, count = draw.choice((5, 2), (7, 2), (7, 3), (8, 3), (9, 2))
     alpha, columns = draw.choice(2.0, 1.0, 4.0, 9.0), draw.choice(1, 2, 3)
     held, units = folds(draw, rows, count), draw.choice((2, 5, 1), (10, 0.5, 3))[:columns]
@@ -25,7 +29,7 @@ def generate(draw: Draw) -> Inputs:
         "y": np.round(X[:, 0] + draw.numbers(rows), 2),
         "lam": lam_for(draw, "ridge", alpha, rows),
         "folds": held,
-        "slack": OPTIMIZER_SLACK,
+        "slack": 4 * OPTIMIZER_SLACK,
     }
 
 

@@ -11,6 +11,7 @@ from ridgemark.reference.linear import ridge_matrix
 from ridgemark.reference.validation import splits
 
 from ..shared.crossval import choice_slips, fit, flawed_cv
+from ..shared.easy import easy_selection, is_easy
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import Inputs, lam_for, ridge_solution, validation
 
@@ -19,6 +20,8 @@ CANDIDATES = 100
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        return easy_selection(draw)
     rows, count = draw.choice((5, 2), (7, 2), (7, 3), (8, 3))
     alphas = draw.choice((1, 2, 4), (0.3, 1, 2), (1, 3, 10, 30))
     size = draw.choice(1, 10, 0.1)
@@ -48,7 +51,7 @@ def merits(draw: Draw, X: Array, ys: Array, lams: list[float], held: list[Array]
         errors[3:] += np.multiply.outer((fold == 0, fold == len(held) - 1, len(val)), error)
     least, second = np.sort(errors[0], axis=0)[:2]
     best = errors.argmin(axis=1)
-    return (second > 1.005 * least) * (1 + (best[1:] != best[0]).T @ (3, 3, 1, 1, 1))
+    return (second > 1.02 * least) * (1 + (best[1:] != best[0]).T @ (3, 3, 1, 1, 1))
 
 
 def on_fold(c: Case, lam: float, index: int) -> Any:
@@ -74,6 +77,12 @@ def flawed(
 slip = slips(flawed)
 no_refit = partial(
     slip, "no-refit", "They come from the folds' fits, not a refit on all rows.", "w"
+)
+on_fitted_rows = partial(
+    slip,
+    "training-error",
+    "λ is chosen by the error on rows that were fitted, which favours the smallest.",
+    fitted=lambda train, val: slice(None),
 )
 
 exercise = Exercise(
@@ -145,12 +154,8 @@ exercise = Exercise(
             "lam",
             report=lambda c, best, errors: errors[best],
         ),
-        slip(
-            "training-error",
-            "λ is chosen by the error on rows that were fitted, which always favours the smallest.",
-            fitted=lambda train, val: slice(None),
-            scored=lambda train, val: slice(None),
-        ),
+        on_fitted_rows(scored=lambda train, val: slice(None)),
+        on_fitted_rows(),
         *choice_slips(slip)[2:],
         *convention_mistakes("ridge"),
     ],

@@ -8,11 +8,16 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference.curves import validation_curve
 
 from ..shared.curves import flawed_point, point_slips, train_and_validation
+from ..shared.easy import easy_curve, is_easy
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import Inputs, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_easy(draw):
+        problem = easy_curve(draw)
+        lam = problem.pop("lam")
+        return {**problem, "lams": list(draw.fixed.get("lams", [lam, 0.0]))}
     problem = train_and_validation(draw)
     alphas = draw.choice((4, 0, 1), (0.5, 20, 3), (9, 2, 0, 0.3), (0, 0.7, 5, 30), (6, 1.5))
     lams = [lam_for(draw, "ridge", alpha, len(problem["y"])) for alpha in alphas]
