@@ -1,5 +1,6 @@
-"""What a right value looks like. Each kind is plain data, so that it can be stored for practice.
+"""Describes what a right value looks like, and measures how far a given value is from it.
 
+Each kind of expectation is plain data, so that it can be stored in a practice file.
 `distance` is in units of the tolerance: a value is right at 1 or less.
 """
 
@@ -10,21 +11,24 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from .draw import Array
+from .sandbox.labels import in_order_of
 
 
 class Expectation(Protocol):
+    """The test that one returned value must meet on one case."""
+
     def distance(self, value: Any) -> float:
-        """How far the value is from right; infinite if it has the wrong form."""
+        """Return how far the value is from right, or infinity if it has the wrong form."""
 
     def like(self, wrong: Any) -> "Expectation":
-        """What the output of code that makes the same mistake as `wrong` looks like."""
+        """Return the expectation that is met by code with the same mistake as `wrong`."""
 
     def complaint(self, value: Any) -> str:
-        """What is known to be amiss with a wrong value, as the rest of a sentence, or nothing."""
+        """Return what is known to be wrong with a value, to follow "it", or an empty string."""
 
 
 def numeric(value: Any) -> Array | None:
-    """The value as a float array without axes of length 1, or None if it is not one."""
+    """Return the value as a float array without axes of length 1, or None if it is not one."""
     try:
         array = np.asarray(value)
     except ValueError:
@@ -59,7 +63,10 @@ def _ratio(gap: Any, tolerance: float) -> float:
 
 
 class Close(NamedTuple):
-    """Equal to `value`, to within `rtol` of its largest entry plus `atol`."""
+    """Expects `value`, to within `rtol` of its largest entry plus `atol`.
+
+    Two pandas values are compared by their labels. Anything else is compared by position.
+    """
 
     value: Any
     rtol: float = 1e-5
@@ -69,7 +76,7 @@ class Close(NamedTuple):
         if isinstance(value, float) and isinstance(self.value, float):
             return _ratio(abs(value - self.value), self.rtol * abs(self.value) + self.atol)
         right = np.asarray(self.value)
-        array = _shaped(value, right.shape)
+        array = _shaped(in_order_of(self.value, value), right.shape)
         if array is None:
             return inf
         tolerance = self.rtol * abs(right).max(initial=0) + self.atol
@@ -79,13 +86,15 @@ class Close(NamedTuple):
         return self._replace(value=wrong)
 
     def complaint(self, value: Any) -> str:
+        if value is not None and in_order_of(self.value, value) is None:
+            return "has other row or column labels than it should"
         return _form_complaint(value, np.shape(self.value))
 
 
 class Minimizer(NamedTuple):
-    """Within `radius` of the minimizer `value` in the norm of the objective's `curvature`.
+    """Expects a point within `radius` of the minimizer `value`, in the norm of `curvature`.
 
-    Along a direction in which the objective is nearly flat, right solvers differ, and may.
+    Right solvers differ most where the objective is nearly flat, and this norm allows for that.
     """
 
     value: Array
@@ -107,7 +116,7 @@ class Minimizer(NamedTuple):
 
 
 class Stationary(NamedTuple):
-    """Meets the optimality conditions of ½wᵀ·gram·w − pullᵀw + Σ thresholdsⱼ|wⱼ|.
+    """Expects the optimality conditions to hold for ½wᵀ·gram·w − pullᵀw + Σ thresholdsⱼ|wⱼ|.
 
     Each condition may be off by twice what a last sweep with moves under `tol` can leave.
     """
@@ -128,7 +137,7 @@ class Stationary(NamedTuple):
         return _ratio((abs(force - held) / abs(self.gram).sum(axis=1)).max(), 2 * self.tol)
 
     def approach(self, stale: bool = False) -> Iterator[Array]:
-        """The weights after each sweep from zeros. A `stale` one sees none of its own moves."""
+        """Yield the weights after each sweep from zeros. A `stale` one ignores its own moves."""
         w = np.zeros(len(self.pull))
         while True:
             seen = w.copy() if stale else w
@@ -146,7 +155,7 @@ class Stationary(NamedTuple):
 
 
 class Partition(NamedTuple):
-    """Index arrays of the given `sizes` that hold each row once, in any arrangement.
+    """Expects index arrays of the given `sizes` that hold each row once, in any arrangement.
 
     With `ordered`, the sizes must come in that order. With `strata`, each row's group, every
     part must hold an even share of each group, give or take one row.
@@ -164,11 +173,11 @@ class Partition(NamedTuple):
 
     @staticmethod
     def arrangement(value: Any) -> list[list[int]]:
-        """Which rows stand in which part, whatever their order within it."""
+        """Return the rows of each part, sorted, since their order within it is free."""
         return [sorted(part) for part in _index_arrays(value) or ()]
 
     def census(self, value: Any) -> list[int] | None:
-        """All that tells one faulty split from another, however the rows are shuffled."""
+        """Return counts that tell one faulty split from another, however rows are shuffled."""
         parts = _index_arrays(value)
         if parts is None:
             return None
@@ -204,7 +213,7 @@ class Partition(NamedTuple):
 
 
 class Census(NamedTuple):
-    """A split that is faulty in the same way as a known one."""
+    """Expects a split that is faulty in the same way as a known one."""
 
     partition: Partition
     counts: list[int] | None

@@ -1,4 +1,4 @@
-"""Inputs, answers and expectations as data that the channel's codec carries without loss."""
+"""Turns inputs, answers and expectations into data that a practice file stores without loss."""
 
 import os
 from functools import cache
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from .draw import Rng
+from .frozen_tables import pack_table, unpack_table
+from .sandbox.labels import is_pandas
 
 
 class NotData(Exception):
@@ -16,7 +18,7 @@ class NotData(Exception):
 
 @cache
 def _kinds() -> dict[str, Any]:
-    """Every expectation that the engine defines. Nothing else is ever built from a file."""
+    """Return every kind of expectation by name. No other class is ever built from a file."""
     files = [n for n in os.listdir(os.path.dirname(__file__)) if n.endswith("expectations.py")]
     modules = [import_module(f".{name.removesuffix('.py')}", __package__) for name in files]
     return {
@@ -28,7 +30,10 @@ def _kinds() -> dict[str, Any]:
 
 
 def pack(value: Any) -> Any:
-    """What is neither a plain value nor an array becomes a list that starts with its type."""
+    """Return a value as plain data, or raise NotData.
+
+    What is neither a plain value nor an array becomes a list that starts with its type.
+    """
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind in "fiub":
             return value if value.ndim else value.item()
@@ -38,6 +43,9 @@ def pack(value: Any) -> Any:
         return ["Rng", int(value)]
     elif value is None or isinstance(value, float | int | str):
         return value
+    elif is_pandas(value):
+        if (table := pack_table(value)) is not None:
+            return ["table", pack(table)]
     elif type(value) is dict:
         return ["dict", *map(pack, value.items())]
     elif type(value) in (list, tuple) or _kinds().get(type(value).__name__) is type(value):
@@ -48,7 +56,7 @@ def pack(value: Any) -> Any:
 
 
 def unpack(data: Any) -> Any:
-    """Raises LookupError, TypeError or ValueError on what `pack` did not make."""
+    """Undo `pack`. Raise LookupError, TypeError or ValueError on data that it did not make."""
     if isinstance(data, np.ndarray):
         return data.copy()  # The codec's arrays are read-only, and students' code may write.
     if not isinstance(data, list):
@@ -56,6 +64,8 @@ def unpack(data: Any) -> Any:
     kind, *parts = data
     if kind == "strings":
         return np.array(parts[0], dtype=str)
+    if kind == "table":
+        return unpack_table(unpack(parts[0]))
     values = map(unpack, parts)
     if kind in _CONTAINERS:
         return _CONTAINERS[kind](values)

@@ -1,4 +1,4 @@
-"""What a right matrix looks like when each of its rows is judged on its own."""
+"""Describes a right matrix when each of its rows is judged on its own."""
 
 from collections.abc import Sequence
 from math import inf
@@ -8,7 +8,7 @@ from .expectations import Close, Expectation, numeric
 
 
 class EachRow(NamedTuple):
-    """A matrix with `width` columns, whose row i meets the expectation `rows[i]`."""
+    """Expects a matrix with `width` columns, whose row i meets the expectation `rows[i]`."""
 
     rows: Sequence[Expectation]
     width: int

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..errors import GraderFault, did_you_mean
 from ..report import Finding, printable
-from ..runner import SOLVING_LIBRARIES, Runner
+from ..runner import Runner
 from ..sandbox.limits import LARGEST_REPLY, MB, MOST_PRINTED, MOST_WRITTEN, Limits
+from ..sandbox.refusal import SOLVING_LIBRARIES
 from ..sandbox.session import Failure
 from ..source.dated import RENAMED_IN_NUMPY
 from ..source.statement import Statement
@@ -21,9 +22,25 @@ _LIBRARIES = {"np": np, "np.linalg": np.linalg}
 # A pattern in "Kind: text", the mistake's id, and its sentence, which may use the groups.
 _KNOWN = [
     (
-        r"'(xrange|raw_input|unicode|long)' is not defined|no attribute '(iteritems|has_key)'",
+        r"'(xrange|raw_input|unicode|long)' is not defined"
+        r"|no attribute '(iteritems|iterkeys|itervalues|has_key)'",
         "python-2",
         "This is Python 2. In Python 3, xrange is range, and iteritems is items.",
+    ),
+    (
+        r"name 'reduce' is not defined",
+        "python-2",
+        "This is Python 2. In Python 3, add `from functools import reduce`.",
+    ),
+    (
+        r"module 'time' has no attribute 'clock'",
+        "python-2",
+        "Python has removed time.clock: write time.perf_counter.",
+    ),
+    (
+        r"multiple exception types must be parenthesized",
+        "python-2",
+        "This is Python 2. In Python 3, write `except Error as name:`.",
     ),
     (
         r"Missing parentheses in call to 'print'",
@@ -86,13 +103,7 @@ _KNOWN = [
         "An index array holds floats or is empty: make it with dtype=int.",
     ),
     (
-        r"only 0-dimensional arrays can be converted",
-        "array-as-scalar",
-        "An array is used where one number is needed. Since NumPy 2.4, one of size 1 no longer "
-        "counts: take a.item(). For a whole array, use np.exp and the like, not math.",
-    ),
-    (
-        r"only (size|length)-1 arrays can be converted",
+        r"only (size-1|length-1|0-dimensional) arrays can be converted",
         "array-as-scalar",
         "An array is used where one number is needed: use np.exp and the like, not math.",
     ),
@@ -105,8 +116,7 @@ _KNOWN = [
     (
         r"setting an array element with a sequence",
         "array-as-scalar",
-        "An array is stored where one number belongs. Recent NumPy refuses that even for size 1: "
-        "keep vectors flat, or take a.item().",
+        "An array of several numbers is stored where one number belongs: keep vectors flat.",
     ),
     (
         r"'x0' must only have one dimension",
@@ -154,7 +164,7 @@ _KNOWN = [
 
 
 def what_happened(failure: Failure, limits: Limits) -> str:
-    """A sentence without its place or its full stop."""
+    """Return a sentence that describes a failure, without its place or its full stop."""
     fixed = {
         "cpu": f"It ran past {limits.cpu_seconds:g} s of CPU time, perhaps in an endless loop",
         "idle": f"It waited for over {limits.idle_seconds:g} s without computing",
@@ -174,18 +184,29 @@ def what_happened(failure: Failure, limits: Limits) -> str:
         return (
             f"It hands the job to {library} ({failure.text}), which this assignment does not allow"
         )
+    if failure.kind == "UnreadableArgument":
+        return f"Its arguments could not be rebuilt in the process that runs it ({failure.text})"
     if failure.kind == "EOFError":
         return "It asked for input(), and nobody is there to answer"
     kind = "memory" if failure.kind.endswith("MemoryError") else failure.kind
     first_line = failure.text.strip().partition("\n")[0].partition(", with gufunc")[0].rstrip(".?")
-    return fixed.get(kind) or f"It raised {failure.kind}{': ' * bool(first_line)}{first_line}"
+    if kind in fixed:
+        return fixed[kind]
+    return f"It raised {failure.kind}: {first_line}" if first_line else f"It raised {failure.kind}"
 
 
 def known_cause(failure: Failure) -> tuple[Finding, ...]:
+    """Return the mistake that an exception points to, or nothing if it is not a known one."""
     text = f"{failure.kind}: {failure.text}"
     if failure.kind == "RefusedLibrary":
         return (Finding("library-not-allowed", "Write the computation yourself, with NumPy."),)
-    removed = re.search(r"module 'numpy' has no attribute '(\w+)'|`np\.(\w+)` was removed", text)
+    if failure.kind == "UnreadableArgument":
+        message = (
+            "The exercise is at fault, not this code. Its inputs must be data, or objects of a "
+            "library that the assignment lists under `libraries`."
+        )
+        return (Finding("unreadable-argument", message),)
+    removed = re.search(r"'numpy' has no attribute '(\w+)'|import name '(\w+)' from 'numpy'", text)
     if removed and (name := removed[1] or removed[2]) in RENAMED_IN_NUMPY:
         message = f"NumPy has removed np.{name}: write {RENAMED_IN_NUMPY[name]}."
         return (Finding("numpy-version", message),)
@@ -196,13 +217,14 @@ def known_cause(failure: Failure) -> tuple[Finding, ...]:
 
 
 def statement_failure(runner: Runner, statement: Statement) -> Failure | None:
+    """Return why a top-level statement could not be compiled or run, or None if it ran."""
     if statement.problem:
         return Failure(type(statement.problem).__name__, printable(statement.problem.msg, 200))
     return runner.failed.get(statement)
 
 
 def root_cause(runner: Runner, function: str, name: str) -> tuple[Statement, Failure] | None:
-    """The top-level statement whose failure left a name undefined, followed back to its start."""
+    """Return the first in the chain of failed statements that left a name undefined."""
     found, seen = None, set()
     statements = runner.graph.reach(function).statements
     while name and name not in seen:
@@ -221,7 +243,7 @@ def root_cause(runner: Runner, function: str, name: str) -> tuple[Statement, Fai
 
 
 def undefined(runner: Runner, function: str, name: str) -> Finding:
-    """A name that nothing binds, with what may have been meant."""
+    """Report a name that nothing defines, and suggest what may have been meant."""
     reach = runner.graph.reach(function)
     users = [s for s in reach.statements if name in s.reads]
     known = {*runner.graph.submission.main.binders, *(n for s in users for n in s.mentions.names)}
@@ -239,7 +261,7 @@ def undefined(runner: Runner, function: str, name: str) -> Finding:
 
 
 def blame_the_host(runner: Runner, failure: Failure) -> None:
-    """A library that the assignment allows is the host's to provide."""
+    """Raise GraderFault if the code failed because the host lacks a library that is allowed."""
     absent = re.match(r"No module named '(\w+)'", failure.text)
     if absent and absent[1] in runner.rules.libraries and find_spec(absent[1]) is None:
         raise GraderFault(
@@ -249,15 +271,16 @@ def blame_the_host(runner: Runner, failure: Failure) -> None:
 
 
 def loading_notes(runner: Runner, modules: Iterable[Module]) -> tuple[str, ...]:
-    """One for each cause: a Python 2 notebook has dozens of print statements."""
+    """Return a note on the skipped statements for each cause, since one may skip dozens."""
     skipped: dict[str, list[Statement]] = {}
     for statement in (s for module in modules for s in module.statements):
         if failure := statement_failure(runner, statement):
             happened = what_happened(failure, runner.rules.limits).removeprefix("It raised ")
             skipped.setdefault(happened, []).append(statement)
-    notes = [
-        f"{first.location} was skipped{f', and {len(rest)} more like it' * bool(rest)}. {happened}."
-        for happened, (first, *rest) in skipped.items()
-    ]
-    untold = sum(map(len, list(skipped.values())[_MOST_NOTES:]))
-    return (*notes[:_MOST_NOTES], *[f"{untold} more statements were skipped."] * bool(untold))
+    notes = []
+    for happened, (first, *rest) in list(skipped.items())[:_MOST_NOTES]:
+        others = f", and {len(rest)} more like it" if rest else ""
+        notes.append(f"{first.location} was skipped{others}. {happened}.")
+    if untold := sum(map(len, list(skipped.values())[_MOST_NOTES:])):
+        notes.append(f"{untold} more statements were skipped.")
+    return tuple(notes)

@@ -1,4 +1,7 @@
-"""What the worker says: a JSON header and raw array bytes, of bounded size. Never a pickle."""
+"""Encodes and reads the worker's replies: a JSON header and raw array bytes, of bounded size.
+
+A reply is never a pickle, since reading a pickle would run code of the student's choosing.
+"""
 
 import json
 import struct
@@ -9,6 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from .labels import Labelled, labels_of
 from .limits import LARGEST_REPLY
 
 _SIZES = struct.Struct("<II")
@@ -30,7 +34,7 @@ class Opaque(str):
 
 
 def entries(value: Any) -> int:
-    """How much there is to walk through. An array of a million empty rows has a million."""
+    """Count the entries that a walk through the value would visit, empty rows included."""
     count, pending = 0, [value]
     while pending:
         item = pending.pop()
@@ -41,6 +45,7 @@ def entries(value: Any) -> int:
 
 
 def encode(message: Any, limit: int = LARGEST_REPLY) -> bytes:
+    """Return a message as one frame. Raise TooLarge if it takes more than `limit` bytes."""
     body = bytearray()
 
     def plain(value: Any) -> Any:
@@ -52,6 +57,8 @@ def encode(message: Any, limit: int = LARGEST_REPLY) -> bytes:
         array = np.asarray(value)
         if 8 * array.size + len(body) > limit:
             raise TooLarge
+        if labels := labels_of(value):
+            return {"labelled": array, "labels": labels}
         if array.dtype.kind in "OU" or (array.ndim == 0 and array.dtype.kind in _DTYPES):
             return array.tolist() if array.dtype != np.longdouble else float(array)
         if array.dtype.kind not in _DTYPES:
@@ -67,7 +74,7 @@ def encode(message: Any, limit: int = LARGEST_REPLY) -> bytes:
 
 
 def read(stream: IO[bytes], limit: int = LARGEST_REPLY) -> Any:
-    """The next message. Raises EOFError where the stream ends, and Garbled on anything else."""
+    """Read the next message. Raise EOFError at the stream's end, and Garbled on a bad frame."""
     header_size, body_size = _SIZES.unpack(_exactly(stream, _SIZES.size))
     if header_size + body_size > limit:
         raise Garbled
@@ -78,6 +85,8 @@ def read(stream: IO[bytes], limit: int = LARGEST_REPLY) -> Any:
         nonlocal unclaimed
         if "opaque" in fields:
             return Opaque(" ".join(str(fields["opaque"]).split()))
+        if fields.keys() == {"labelled", "labels"}:
+            return _labelled(fields["labelled"], fields["labels"])
         if fields.keys() != {"array", "kind", "at"}:
             return fields
         shape = fields["array"]
@@ -93,6 +102,22 @@ def read(stream: IO[bytes], limit: int = LARGEST_REPLY) -> Any:
         return json.JSONDecoder(object_hook=rebuild).decode(header.decode())
     except (LookupError, OverflowError, RecursionError, TypeError, ValueError) as error:
         raise Garbled from error
+
+
+def _labelled(values: Any, labels: Any) -> Any:
+    """Attach labels to the numbers of a pandas value. One that holds other things gets none."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        return values
+    if array.dtype.kind not in _DTYPES or array.size == 0:
+        return values
+    labelled = array.view(Labelled)
+    labelled.labels = [None if axis is None else [str(label) for label in axis] for axis in labels]
+    for axis, size in zip(labelled.labels, array.shape, strict=True):
+        if axis is not None and len(axis) != size:
+            raise Garbled
+    return labelled
 
 
 def _exactly(stream: IO[bytes], size: int) -> bytes:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ..errors import GraderFault
+from .scratch import empty
 
 _PASSED_ON = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR", "TEMP", "HOME", "APPDATA")
 _PASSED_ON_PREFIXES = ("PYTHON", "RIDGEMARK_WITHOUT", "OPENBLAS_CORETYPE")
@@ -45,9 +46,9 @@ class Launcher:
         self._host: dict[str, Any] | None = (
             None if self._forks else {"layers": [], "confined": False}
         )
-        innocent = threading.active_count() == 1 and "ridgemark.reference" not in sys.modules
+        holds_no_secret = threading.active_count() == 1 and "ridgemark.reference" not in sys.modules
         if self._forks:
-            self._start_template(fork and innocent)
+            self._start_template(fork and holds_no_secret)
 
     def __enter__(self) -> "Launcher":
         return self
@@ -57,21 +58,23 @@ class Launcher:
 
     @property
     def layers(self) -> tuple[str, ...]:
-        """The kinds of isolation that this host gives a worker."""
+        """Return the kinds of isolation that this host gives a worker."""
         return ("process", *self._facts()["layers"])
 
     @property
     def confined(self) -> bool:
-        """Whether they are enough for running other people's code."""
+        """Return whether the layers are enough for running other people's code."""
         return bool(self._facts()["confined"])
 
     def start(self, memory_mb: int) -> Process:
+        """Start a worker that may use this much memory."""
         try:
             return self._fork_worker(memory_mb) if self._forks else _spawn_worker()
         except OSError as error:
             raise GraderFault(f"Cannot start a worker process: {error}.") from error
 
     def close(self) -> None:
+        """End the template, and wait until it has removed the scratch folder."""
         if self._control is not None:
             with suppress(OSError):
                 self._control.shutdown(socket.SHUT_RDWR)
@@ -148,6 +151,7 @@ def _spawn_worker() -> Process:
                 os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         status = child.wait()
+        empty(scratch.name)
         scratch.cleanup()
         return int(status)
 

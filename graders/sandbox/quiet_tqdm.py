@@ -1,23 +1,28 @@
-"""Stands in for tqdm where it is absent: a progress bar is no reason to fail a right answer."""
+"""Stands in for tqdm, since a progress bar is no reason to fail or slow a right answer."""
 
+import sys
 from collections.abc import Iterable, Iterator
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 from typing import Any
-
-_MODULES = ("tqdm", "tqdm.auto", "tqdm.autonotebook", "tqdm.notebook", "tqdm.std")
 
 
 class tqdm:
+    """A progress bar that counts and draws nothing."""
+
     write = staticmethod(print)
 
-    def __init__(self, iterable: Iterable[Any] = (), *_: Any, **options: Any) -> None:
+    def __init__(self, iterable: Any = (), *_: Any, **options: Any) -> None:
         self.iterable, self.n, self.total = iterable, 0, options.get("total")
 
     def __iter__(self) -> Iterator[Any]:
         for item in self.iterable:
             yield item
             self.n += 1
+
+    def __len__(self) -> int:
+        return int(self.total or len(self.iterable))
+
+    def __bool__(self) -> bool:
+        return True
 
     def __enter__(self) -> "tqdm":
         return self
@@ -26,26 +31,25 @@ class tqdm:
         pass
 
     def update(self, n: int = 1) -> None:
+        """Count `n` more steps."""
         self.n += n
 
+    @staticmethod
+    def pandas(**_: Any) -> None:
+        """Give pandas the methods that tqdm adds to it."""
+        if pandas := sys.modules.get("pandas"):
+            for kind in (pandas.Series, pandas.DataFrame, pandas.core.groupby.GroupBy):
+                kind.progress_apply = kind.apply
+            pandas.Series.progress_map = pandas.Series.map
+
     def __getattr__(self, name: str) -> Any:
-        """The other methods, such as set_postfix and close, only draw."""
+        """Accept the other methods, such as set_postfix and close, which only draw."""
         return lambda *_, **__: None
 
 
-def trange(*bounds: int, **options: Any) -> tqdm:
+def trange(*bounds: int, **options: Any) -> Iterable[int]:
+    """Return a progress bar over a range."""
     return tqdm(range(*bounds), **options)
 
 
-class Finder:
-    """Goes last on sys.meta_path, so that an installed tqdm is found first."""
-
-    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
-        loader: Any = self
-        return ModuleSpec(name, loader, is_package=True) if name in _MODULES else None
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(tqdm=tqdm, tqdm_notebook=tqdm, trange=trange, tnrange=trange)
+NAMES = {"tqdm": tqdm, "tqdm_notebook": tqdm, "trange": trange, "tnrange": trange}

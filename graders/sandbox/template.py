@@ -1,4 +1,4 @@
-"""The process that workers are forked from. It holds NumPy and nothing secret.
+"""Runs the template, the process that workers are forked from. It holds NumPy and no secret.
 
 It serves one worker at a time, and clears up after it even if the grader is killed.
 """
@@ -6,19 +6,21 @@ It serves one worker at a time, and clears up after it even if the grader is kil
 import json
 import os
 import resource
-import shutil
 import signal
 import socket
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NoReturn
 
 from . import worker
 from .confinement import Confinement
 from .limits import LARGEST_SCRATCH_FILE, MB
+from .scratch import empty
 
 
 def serve(descriptor: int, hidden: list[str]) -> NoReturn:
+    """Fork a worker for each request on the control socket, until the grader closes it."""
     try:
         os.setsid()
         _keep_only([descriptor])
@@ -53,20 +55,15 @@ def _serve(control: socket.socket, scratch: str, confinement: Confinement) -> No
                 with suppress(ProcessLookupError):
                     kill(pid, signal.SIGKILL)
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        clean = _emptied(scratch)
+            clean = empty(scratch)
         control.send(json.dumps({"status": status, "clean": clean}).encode())
 
 
-def _emptied(scratch: str) -> bool:
-    try:
-        for entry in os.scandir(scratch):
-            (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
-    except (OSError, RecursionError):
-        return False
-    return True
-
-
 def _become_worker(pipes: list[int], scratch: str, walls: Confinement, memory_mb: int) -> NoReturn:
+    def confine(refused: Collection[str]) -> None:
+        walls.apply(refused)
+        _keep_only(pipes, reopen=False)
+
     try:
         os.setsid()
         os.chdir(scratch)
@@ -78,17 +75,16 @@ def _become_worker(pipes: list[int], scratch: str, walls: Confinement, memory_mb
         ):
             with suppress(ValueError):  # The host's own limit is lower already.
                 resource.setrlimit(limit, (most, most))
-        walls.apply()
-        _keep_only(pipes, reopen=False)
-        worker.serve(*pipes)
+        worker.serve(pipes, confine)
     finally:
         os._exit(1)
 
 
 def _keep_only(descriptors: list[int], reopen: bool = True) -> None:
-    """Descriptors survive confinement, so close all others, and point 0 to 2 at nothing."""
-    for standard in range(3) if reopen else ():
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    """Close all other descriptors, since they survive confinement. `reopen` silences 0 to 2."""
+    if reopen:
+        for standard in range(3):
+            os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     edges = [2, *sorted(descriptors), 2**12]
     for low, high in zip(edges, edges[1:]):
         os.closerange(low + 1, high)

@@ -1,8 +1,9 @@
-"""The student's side of the channel: loads their code and calls it. It makes no verdict.
+"""Loads the student's code and calls it, in the worker process. It makes no verdict.
 
 Requests come from the grader and are pickled; replies go back as plain data.
 """
 
+import _thread
 import errno
 import faulthandler
 import gc
@@ -10,21 +11,24 @@ import inspect
 import io
 import os
 import pickle
-import random
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..draw import realize
-from . import channel, libraries
+from . import channel, libraries, older_numpy, refusal
+from .arguments import rebuild, snapshot
 from .confinement import library_paths
 from .limits import MOST_PRINTED
 from .modules import Importer, Program, Step
+from .placeholder import is_submission
+from .scratch import make_folders_on_demand
+from .seeding import Seeds
 
 _SHOWN = 1000
 
@@ -51,26 +55,30 @@ class _Printed(io.RawIOBase):
 
 
 class Worker:
+    """Carries out the grader's requests. Each names a method, and the first is always `load`."""
+
     def __init__(self, requests: int, replies: int) -> None:
         self._requests, self._replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
         self._names: dict[str, Any] = {}
         self._blank = np.nan
+        self._asking = _thread.allocate_lock()
+        self._seeds = Seeds()
         self._capture()
 
-    def serve(self) -> None:
+    def serve(self, confine: Callable[[Collection[str]], None]) -> None:
+        """Answer requests for ever. `confine` is told the refused libraries before code runs."""
+        method, *arguments = pickle.load(self._requests)
+        confine(arguments[0].refused)
         self._send({"ready": True})
         while True:
-            method, *arguments = pickle.load(self._requests)
             self._capture()
-            # The same submission must get the same score, even if it draws random numbers.
-            random.seed(0)
-            random._urandom = random.Random(0).randbytes  # type: ignore[attr-defined]
-            if "numpy.random" in sys.modules:
-                np.random.seed(0)
+            self._seeds.rewind()
             summary = getattr(self, method)(*arguments)
             self._send({"done": summary, "printed": self._printed_text()})
+            method, *arguments = pickle.load(self._requests)
 
     def load(self, program: Program) -> None:
+        """Put the data files in place, and run the top-level statements."""
         for name, content in program.data.items():
             try:
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -78,22 +86,33 @@ class Worker:
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT):
                     self._send({"disk_full": True})
-        libraries.install(program.refused)
+        libraries.install(program.refused, own=program.modules)
+        make_folders_on_demand()
         for maker in ("empty", "empty_like"):
             setattr(np, maker, self._filled(getattr(np, maker)))
         self._names = vars(Importer(program, self._step, self._ask).main())
+        self._seeds.remember()
 
     def read(self, name: str) -> None:
+        """Send the value of a top-level name."""
         self._answer(lambda: {"value": self._lookup(name)})
 
     def call(self, name: str, cases: list[bytes], blank: float) -> dict[str, Any]:
+        """Call a function on each pickled case, and send each outcome as it comes."""
         function, self._blank = self._names.get(name), blank
         if not callable(function):
             return {"callable": False}
-        for arguments in [[realize(argument) for argument in pickle.loads(case)] for case in cases]:
-            if not self._answer(lambda a=arguments: _outcome(function, a)):  # type: ignore[misc]
+        older_numpy.used.clear()
+        refusal.converted.clear()
+        for case in cases:
+            if not self._answer(partial(_outcome, function, case)):
                 break
-        return {"callable": True, "parameters": _parameters(function)}
+        return {
+            "callable": True,
+            "parameters": _parameters(function),
+            "older_numpy": older_numpy.used[:3],
+            "refused": refusal.converted[:1],
+        }
 
     def _lookup(self, name: str) -> Any:
         if name not in self._names:
@@ -101,9 +120,11 @@ class Worker:
         return self._names[name]
 
     def _answer(self, compute: Callable[[], dict[str, Any]]) -> bool:
-        """Sends the value or the error, and says whether further cases are worth running."""
+        """Send the value or the error, and return whether further cases are worth running."""
         try:
-            self._send(compute())
+            outcome = compute()
+            refusal.check(outcome["value"])
+            self._send(outcome)
         except BaseException as error:
             self._send({"error": _described(error)})
             return not type(error).__name__.endswith(channel.EXHAUSTION)
@@ -117,16 +138,18 @@ class Worker:
             self._send({"failed": step.number, "error": _described(error)})
 
     def _ask(self, name: str, arguments: Sequence[Any]) -> tuple[bool, Any]:
-        self._send({"ask": name, "arguments": arguments})
-        answered, value = pickle.load(self._requests)
+        refusal.check(arguments)
+        with self._asking:  # Threads of the student's code share the one channel.
+            self._send({"ask": name, "arguments": arguments})
+            answered, value = pickle.load(self._requests)
         return answered, value
 
     def _filled(self, empty: Any) -> Any:
-        """Uninitialized memory would make a score depend on luck."""
+        """Return `empty` with its arrays filled, so that no score depends on leftover memory."""
 
         def filled(*args: Any, **kwargs: Any) -> Any:
             array = empty(*args, **kwargs)
-            if sys._getframe(1).f_code.co_filename.startswith("<"):
+            if is_submission(sys._getframe(1)):
                 array.fill(self._blank if array.dtype.kind == "f" else 0)
             return array
 
@@ -148,10 +171,12 @@ class Worker:
         return self._printed.start.decode(errors="replace")
 
 
-def _outcome(function: Any, arguments: list[Any]) -> dict[str, Any]:
-    arrays = {i: a.tobytes() for i, a in enumerate(arguments) if isinstance(a, np.ndarray)}
+def _outcome(function: Any, case: bytes) -> dict[str, Any]:
+    arguments = rebuild(case)
+    libraries.adapt_loaded()
+    before = [snapshot(argument) for argument in arguments]
     value = function(*arguments)
-    changed = [i for i, before in arrays.items() if arguments[i].tobytes() != before]
+    changed = [i for i, argument in enumerate(arguments) if snapshot(argument) != before[i]]
     return {"value": value, "changed": changed}
 
 
@@ -173,7 +198,7 @@ def _described(error: BaseException) -> dict[str, Any]:
 
 
 def prepare(scratch: str) -> None:
-    """Leaves nothing of the user's own in the interpreter. A template does it for its workers."""
+    """Clear the user's settings from the interpreter. A template does it for all its workers."""
     kept = {k: v for k, v in os.environ.items() if k == "SYSTEMROOT" or k.startswith("OPENBLAS")}
     os.environ.clear()
     os.environ.update(kept, OMP_NUM_THREADS="1", MPLBACKEND="Agg", MPL_IGNORE_SYSTEM_FONTS="1")
@@ -182,11 +207,13 @@ def prepare(scratch: str) -> None:
     sys.path[:], sys.argv[:] = library_paths(), ["submit.py"]
     sys.stdin = io.StringIO()
     warnings.simplefilter("ignore")
+    older_numpy.restore()
     gc.freeze()  # A collection would touch, and so copy, every page that a fork shares.
 
 
-def serve(requests: int, replies: int, last_words: int) -> None:
-    """Runs in the scratch folder, already prepared and confined."""
+def serve(pipes: Sequence[int], confine: Callable[[Collection[str]], None]) -> None:
+    """Run a worker in the scratch folder, on the pipes for requests, replies and last words."""
+    requests, replies, last_words = pipes
     leave = os._exit
     faulthandler.enable(last_words, all_threads=False)
 
@@ -199,15 +226,15 @@ def serve(requests: int, replies: int, last_words: int) -> None:
         os.register_at_fork(after_in_child=lambda: os.closerange(3, 256))
     os._exit = leave_a_trace  # type: ignore[assignment]
     try:
-        Worker(requests, replies).serve()
+        Worker(requests, replies).serve(confine)
     finally:
         leave(1)
 
 
 def main() -> None:
-    """The entry point where there is no template: the pipes are the standard streams."""
+    """Run an unconfined worker on the standard streams, where there is no template to fork."""
     pipes = [os.dup(standard) for standard in range(3)]
     for standard in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     prepare(os.getcwd())
-    serve(*pipes)
+    serve(pipes, confine=lambda refused: None)

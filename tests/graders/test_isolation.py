@@ -179,8 +179,10 @@ class TestConfinement:
         assert result.status == "passed", result.message
 
     def test_our_source_cannot_be_read(self, mark):
-        result = attempt_then_pass(mark, f"open({ridgemark.reference.logistic.__file__!r})")
-        assert "PermissionError" in result.message
+        # The C library opens the file, so that the kernel is tested and not Python's own refusal.
+        path = os.fsencode(ridgemark.reference.logistic.__file__)
+        refused = f"assert __import__('ctypes').CDLL(None).open({path!r}, 0) == -1"
+        assert attempt_then_pass(mark, refused).status == "passed"
 
     @pytest.mark.parametrize(
         "action",
