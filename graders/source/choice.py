@@ -150,9 +150,11 @@ def _rivals(files: list[_File], names: Names) -> list[list[_File]]:
     return list(by_code.values())
 
 
-def _place(file: _File, names: Names) -> tuple[str, int | None, int]:
+def _place(file: _File, names: Names) -> object:
+    """Return where an answer stands. The text counts, as a notebook may write a file anew."""
     statement = file.answers[names].definition.statement
-    return statement.origin.file, statement.origin.cell, statement.line
+    origin = statement.origin
+    return origin.file, origin.cell, statement.line, hash(tuple(origin.lines))
 
 
 def _share_roots(files: list[_File]) -> None:

@@ -1,4 +1,4 @@
-"""The files of a submission: a script or notebook and its neighbours, a folder, or a zip."""
+"""Reads the files of a submission, from a folder or a zip, within limits of size and number."""
 
 import os
 from collections.abc import Iterator
@@ -22,15 +22,17 @@ _OUR_FOLDERS = [_OURS / name for name in ("reference", "exercises", "graders", "
 
 
 class Files(Protocol):
-    """Names are relative, with forward slashes."""
+    """A set of files that can be read by name. Names are relative, with forward slashes."""
 
-    def names(self) -> list[str]: ...
+    def names(self) -> list[str]:
+        """Return the names of the files, sorted."""
 
     def read(self, name: str) -> bytes | None:
-        """The content of a regular file among these, or None."""
+        """Return the content of a regular file among these, or None."""
 
 
 def is_clutter(name: str) -> bool:
+    """Return whether a path is hidden, or lies in a folder that tools leave behind."""
     return any(part.startswith(".") or part in _CLUTTER for part in name.split("/"))
 
 
@@ -40,6 +42,7 @@ def _check_size(name: str, size: int, limit: int) -> None:
 
 
 def read_file(path: Path) -> bytes:
+    """Return a file's content, or refuse the submission if it is too large or unreadable."""
     try:
         _check_size(path.name, path.stat().st_size, LARGEST_FILE)
         return path.read_bytes()
@@ -48,12 +51,16 @@ def read_file(path: Path) -> bytes:
 
 
 class Folder:
-    """Follows no link out of the folder, and never serves our own source from a checkout."""
+    """The files in a folder on disk.
+
+    It follows no link out of the folder, and never serves our own source from a checkout.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
 
     def names(self) -> list[str]:
+        """Return the names of the files, sorted."""
         found = []
         for name in self._walk():
             found.append(name)
@@ -68,6 +75,7 @@ class Folder:
             yield from ((base / name).as_posix() for name in files if not is_clutter(name))
 
     def read(self, name: str) -> bytes | None:
+        """Return the content of a regular file among these, or None."""
         if is_clutter(name) or not os.path.isfile(self.root / name):
             return None
         path = (self.root / name).resolve()
@@ -76,7 +84,7 @@ class Folder:
 
 
 class Archive:
-    """A zip, read in place: nothing is unpacked to disk."""
+    """The files in a zip. They are read in place, and nothing is unpacked to disk."""
 
     def __init__(self, path: Path) -> None:
         import io
@@ -103,9 +111,11 @@ class Archive:
                 self._entries[str(name)] = entry
 
     def names(self) -> list[str]:
+        """Return the names of the files, sorted."""
         return sorted(self._entries)
 
     def read(self, name: str) -> bytes | None:
+        """Return the content of a regular file among these, or None."""
         if name not in self._entries:
             return None
         entry = self._entries[name]

@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
-from importlib.util import decode_source, find_spec
+from importlib.util import find_spec
 
 from ..errors import UnusableSubmission
-from ..report import printable
 from .files import Files
 from .module import Module
-from .notebook import Cell, code_cells, without_cell_magics
+from .notebook import Cell
+from .reader import Reader, sibling_cells
 from .statement import Import
 
 MOST_MODULES = 200
@@ -16,8 +16,8 @@ _MOST_ROOTS = 20
 # These are loaded before any of the student's code, so their files cannot shadow them.
 _ALREADY_LOADED = ("numpy", "ridgemark")
 
-# Modules by dotted name and file. The files of one folder share this, so each is parsed once.
-Parsed = dict[tuple[str, str], Module]
+# Modules by dotted name, file and content. The files of a folder share them, to parse each once.
+Parsed = dict[tuple[str, str, bytes], Module]
 
 
 class Finder:
@@ -35,19 +35,25 @@ class Finder:
         rewrite: Callable[[str], str],
         parsed: Parsed,
     ) -> None:
-        self._files, self._rewrite, self._parsed = files, rewrite, parsed
+        self._parsed = parsed
         self._found: dict[str, Module | None] = {}
-        self._written: dict[str, str] = {}
         self.stand_ins: Mapping[str, str] = {}
         self.folder = posixpath.dirname(file)
         self.is_notebook = not cells or cells[0].number is not None
-        cells = [Cell(number, rewrite(text)) for number, text in cells]
-        if self.is_notebook:
-            cells, self._written = without_cell_magics(cells)
+        self._reader = Reader(files, self.folder, rewrite)
         name = posixpath.splitext(posixpath.basename(file))[0]
-        self.main = Module(name, printable(file, 200), cells)
+        self.main = self._reader.module(name, file, cells)
         self.roots: list[str] = []
-        self.add_roots([self.folder, *_added_to_path(self.main, self.folder), ""])
+        self.add_roots([self.folder, *reversed(self._reader.folders)])
+        self.add_roots([*_added_to_path(self.main, self.folder), ""])
+        # A script that `%run` loads can import the modules beside it.
+        self.add_roots(posixpath.dirname(run.file) for run in self._reader.runs.values())
+
+    def data(self, path: str) -> bytes | None:
+        """Return the file at a path from the main file's folder, or from one that it moves to."""
+        folders = dict.fromkeys(reversed(self._reader.folders[-_MOST_ROOTS:]))
+        contents = (self._reader.read(posixpath.join(folder, path)) for folder in folders)
+        return next((content for content in contents if content is not None), None)
 
     def add_roots(self, folders: Iterable[str]) -> None:
         """Search these folders too, after the present ones."""
@@ -87,12 +93,12 @@ class Finder:
     def _find(self, name: str) -> Module | None:
         if name == self.main.name and not self.is_notebook:
             return self.main
+        if name in self._reader.runs:
+            return self._reader.runs[name]
         top = name.partition(".")[0]
         if top in _ALREADY_LOADED:
             return None
         stem = name.replace(".", "/")
-        if f"{stem}.py" in self._written:
-            return Module(name, f"{stem}.py", [Cell(None, self._written[f"{stem}.py"])])
         if module := self._script(name, stem):
             return module
         package, _, last = name.rpartition(".")
@@ -109,18 +115,17 @@ class Finder:
         last = name.rpartition(".")[2]
         if last not in self.stand_ins:
             return None
-        return Module(name, f"{last}.py (stand-in)", [Cell(None, self.stand_ins[last])])
+        cells = [Cell(None, self.stand_ins[last])]
+        return self._reader.module(name, f"{last}.py (stand-in)", cells)
 
     def _notebook(self, name: str, stem: str) -> Module | None:
-        """Return the notebook that `%run` or an import hook would load."""
-        file = posixpath.join(self.folder, f"{stem}.ipynb")
+        """Return the notebook that an import hook would load."""
+        if name == self.main.name:
+            return None
         try:
-            content = self._files.read(file) if name != self.main.name else None
-            cells = without_cell_magics(code_cells(file, content))[0] if content else []
+            return self._read(name, posixpath.join(self.folder, f"{stem}.ipynb"))
         except UnusableSubmission:
             return None
-        rewritten = [Cell(number, self._rewrite(text)) for number, text in cells]
-        return Module(name, file, rewritten) if cells else None
 
     def _script(self, name: str, stem: str) -> Module | None:
         for root in self.roots:
@@ -132,13 +137,17 @@ class Finder:
         return None
 
     def _read(self, name: str, file: str) -> Module | None:
-        if (name, file) not in self._parsed:
-            content = self._files.read(file)
-            if content is None:
-                return None
-            cells = [Cell(None, self._rewrite(_sibling_text(content)))]
-            self._parsed[name, file] = Module(name, file, cells, file.endswith("/__init__.py"))
-        return self._parsed[name, file]
+        content = self._reader.read_for_import(file)
+        if content is None:
+            return None
+        module = self._parsed.get((name, file, content))
+        if module is None:
+            runs = len(self._reader.runs)
+            module = self._reader.module(name, file, sibling_cells(file, content))
+            # The files that it runs are known to this reader alone, so it cannot be shared.
+            if len(self._reader.runs) == runs:
+                self._parsed[name, file, content] = module
+        return module
 
 
 def absolute_path(importer: Module, entry: Import) -> list[str]:
@@ -173,11 +182,3 @@ def _added_to_path(module: Module, folder: str) -> list[str]:
     # A leading slash comes of joining by hand, as in `here + "/src"`.
     named = [posixpath.normpath(posixpath.join(folder, text.lstrip("/"))) for text in texts]
     return [*named, folder]
-
-
-def _sibling_text(content: bytes) -> str:
-    try:
-        return decode_source(content)
-    except (SyntaxError, UnicodeError, LookupError):
-        # Only the functions that import it should suffer, and they should be told why.
-        return "raise SyntaxError('this file is not UTF-8 text: save it as UTF-8')"

@@ -2,10 +2,7 @@
 
 import builtins
 
-from ..errors import UnusableSubmission
-from .files import LARGEST_CODE, MB
 from .notebook import Cell
-from .salvage import statements
 from .statement import Statement
 
 
@@ -18,14 +15,14 @@ class Module:
     binders: for each name, the statements that bind it, in order. Star imports are under "*".
     """
 
-    def __init__(self, name: str, file: str, cells: list[Cell], package: bool = False) -> None:
-        if sum(len(cell.text) for cell in cells) > LARGEST_CODE:
-            raise UnusableSubmission(f"{file} holds more than {LARGEST_CODE // MB} MB of code.")
-        self.name, self.file, self.cells, self.package = name, file, cells, package
-        self.statements = [s for number, text in cells for s in statements(file, number, text)]
+    def __init__(
+        self, name: str, file: str, cells: list[Cell], statements: list[Statement]
+    ) -> None:
+        self.name, self.file, self.cells, self.statements = name, file, cells, statements
+        self.package = file.endswith("/__init__.py") and name != "__init__"
         self.binders: dict[str, list[Statement]] = {}
         for statement in self.statements:
-            if "." not in name and not package:
+            if "." not in name and not self.package:
                 statement.leave_package()
             for bound in statement.binds:
                 self.binders.setdefault(bound, []).append(statement)

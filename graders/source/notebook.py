@@ -1,35 +1,41 @@
-"""The code cells of a notebook, as plain Python."""
+"""Reads the cells of a Jupyter notebook from its JSON."""
 
 import json
 import re
 import warnings
-from textwrap import dedent
 from typing import Any, NamedTuple
 
 from ..errors import UnusableSubmission
 
-# Cell magics whose body is ordinary Python.
-_TRANSPARENT = {"time", "timeit", "capture", "prun"}
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
-
 
 class Cell(NamedTuple):
-    """Source text. A script is one cell without a number."""
+    """The text of one cell. A script counts as one cell without a number."""
 
     number: int | None
     text: str
 
 
 def code_cells(name: str, content: bytes) -> list[Cell]:
-    """Only types and sources are read, so damaged ids and metadata do no harm."""
+    """Return a notebook's code cells."""
+    return read_notebook(name, content)[0]
+
+
+def read_notebook(name: str, content: bytes) -> tuple[list[Cell], list[Cell]]:
+    """Return a notebook's code cells, and its Markdown and raw cells.
+
+    Only types and sources are read, so damaged ids and metadata do no harm.
+    """
     try:
         book = json.loads(content)
         cells = book["cells"] if "cells" in book else _upgraded(book)["cells"]
-        return [
-            Cell(number, "".join(cell.get("source") or ""))
-            for number, cell in enumerate(cells, 1)
-            if cell.get("cell_type") == "code"
-        ]
+        code, prose = [], []
+        for number, cell in enumerate(cells, 1):
+            source = cell.get("source") or ""
+            if cell.get("cell_type") == "code":
+                code.append(Cell(number, "".join(source)))
+            elif isinstance(source, str | list):
+                prose.append(Cell(number, "".join(map(str, source))))
+        return code, prose
     except json.JSONDecodeError as error:
         cause = f"its JSON breaks at line {error.lineno}"
     except UnicodeDecodeError:
@@ -55,22 +61,16 @@ def _upgraded(book: Any) -> Any:
 
 def _old_cell(cell: Any) -> dict[str, Any]:
     if cell.get("cell_type") != "code":
-        return {"cell_type": "raw", "source": "", "metadata": {}}
+        return {"cell_type": "raw", "source": cell.get("source") or "", "metadata": {}}
     source = "".join(cell.get("input") or "")
     return {"cell_type": "code", "input": source, "language": "python", "outputs": []}
 
 
-def without_cell_magics(cells: list[Cell]) -> tuple[list[Cell], dict[str, str]]:
-    """The cells that hold Python, and the files that `%%writefile` cells would write."""
-    python, written = [], dict[str, str]()
-    for number, text in cells:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        magic = _CELL_MAGIC.match(text)
-        if magic is None:
-            python.append(Cell(number, dedent(text) if text[:1] in " \t\n" else text))
-        elif magic[1] in _TRANSPARENT:
-            python.append(Cell(number, "\n" * magic[0].count("\n") + text[magic.end() :]))
-        elif magic[1] in ("writefile", "file") and (words := magic[2].split()):
-            start = written.get(words[-1], "") if "-a" in words else ""
-            written[words[-1]] = start + text[magic.end() + 1 :] + "\n"
-    return python, written
+def defines(cell: Cell, name: str) -> bool:
+    """Return whether a text cell seems to hold a whole function, or an answer, of this name."""
+    name = re.escape(name)
+    function = re.search(rf"^[ \t]*def[ \t]+{name}[ \t]*\(", cell.text, re.MULTILINE)
+    # A heading alone may be part of the problem's statement.
+    if function and "return" in cell.text[function.end() :]:
+        return True
+    return bool(re.search(rf"^{name}[ \t]*=(?!=)", cell.text, re.MULTILINE))

@@ -11,7 +11,7 @@ from .definitions import Definition, Definitions
 from .files import CODE_SUFFIXES, LARGEST_CODE, MB, Archive, Files, Folder, read_file
 from .finder import Finder, Parsed
 from .module import Module as Module
-from .notebook import Cell, code_cells
+from .notebook import Cell, defines, read_notebook
 from .statement import Import, Statement
 
 # Each item is the name of a function or variable, or all the accepted names of one exercise.
@@ -43,6 +43,7 @@ class Submission:
         self.is_notebook = self._finder.is_notebook
         self.neighbours: Sequence[Submission] = ()
         self.unread: tuple[str, ...] = ()
+        self._text_cells: list[Cell] = []
 
     @property
     def stand_ins(self) -> Mapping[str, str]:
@@ -73,7 +74,7 @@ class Submission:
         for a module that defines it, as it does after `import polyFeatures`.
         """
         if name not in self._homes:
-            self._homes[name] = self._module_named(name) or self
+            self._homes[name] = self._module_named(name) or self._mislaid(name) or self
         home = self._homes[name]
         home.stand_ins = self.stand_ins
         return home
@@ -90,7 +91,8 @@ class Submission:
 
     def text_cell_defining(self, name: str) -> int | None:
         """Return the number of a notebook's Markdown or raw cell that holds this function."""
-        return None
+        cells = self.home(name)._text_cells
+        return next((cell.number for cell in reversed(cells) if defines(cell, name)), None)
 
     def module(self, name: str) -> Module | None:
         """Return the student's own module of that dotted name, or None."""
@@ -121,7 +123,14 @@ class Submission:
         inside = posixpath.normpath(name)
         if inside.startswith(("/", ".")) or "\\" in inside or ":" in inside:
             return None
-        return self.files.read(posixpath.join(self.folder, inside))
+        return self._finder.data(inside)
+
+    def _mislaid(self, name: str) -> "Submission | None":
+        """Return another notebook of the folder that has this function, but only in a text cell."""
+        if name in self.main.binders:
+            return None
+        others = (other for other in self.neighbours if other.main is not self.main)
+        return next((o for o in others if any(defines(c, name) for c in o._text_cells)), None)
 
     def _module_named(self, name: str) -> "Submission | None":
         """Return the module that this name stands for, if it defines the same name."""
@@ -174,23 +183,27 @@ def open_submission(path: Path, wanted: Wanted = ()) -> Submission:
         raise UnusableSubmission(f"There is no file {shown}.{did_you_mean(path.name, near)}")
     if path.suffix.lower() == ".zip":
         return _open_several(shown, Archive(path), wanted)
-    return Submission(path.name, _cells(path.name, read_file(path)), Folder(path.parent))
+    return _open_one(path.name, read_file(path), Folder(path.parent), {})
 
 
-def _cells(file: str, content: bytes) -> list[Cell]:
+def _open_one(file: str, content: bytes, files: Files, parsed: Parsed) -> Submission:
     shown = printable(file, 200)
     if not content.strip():
         raise UnusableSubmission(f"{shown} is empty.")
     # A notebook that was renamed, or that a browser saved as .py or .json, is still one.
     if file.lower().endswith(".ipynb") or (content.lstrip()[:1] == b"{" and b'"cells"' in content):
-        return code_cells(shown, content)
+        code, prose = read_notebook(shown, content)
+        notebook = Submission(file, code, files, parsed=parsed)
+        notebook._text_cells = prose
+        return notebook
     problem = f"{shown} is not a Python file in UTF-8"
     if b"\0" in content:
         raise UnusableSubmission(f"{problem}: it is binary, or was saved as UTF-16.")
     try:
-        return [Cell(None, decode_source(content))]
+        text = decode_source(content)
     except (SyntaxError, UnicodeError, LookupError):
         raise UnusableSubmission(f"{problem}: save it as UTF-8, or declare its encoding.") from None
+    return Submission(file, [Cell(None, text)], files, parsed=parsed)
 
 
 def _open_several(shown: str, files: Files, wanted: Wanted) -> Submission:
@@ -232,7 +245,7 @@ def _open_each(shown: str, files: Files) -> tuple[list[Submission], list[str], l
         if content is None:
             continue
         try:
-            opened.append(Submission(name, _cells(name, content), files, parsed=parsed))
+            opened.append(_open_one(name, content, files, parsed))
         except UnusableSubmission as refusal:
             (unread if content.strip() else empty).append(str(refusal))
             continue
