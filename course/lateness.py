@@ -39,7 +39,10 @@ def late_factor(
     submitted: datetime | None,
     flagged_late: bool = False,
 ) -> Lateness:
-    """`flagged_late` is a platform's own verdict, which counts only where no time is known."""
+    """Return what this student's lateness costs.
+
+    `flagged_late` is a platform's own verdict, which counts only where no time is known.
+    """
     policy = assignment.late
     extensions = {id.casefold(): moment for id, moment in assignment.extensions.items()}
     extension = extensions.get(student_id.casefold())
@@ -51,13 +54,13 @@ def late_factor(
         if minutes <= policy.grace_minutes:
             return Lateness()
         days = ceil(minutes / _MINUTES_A_DAY)
-        return _charged(policy, days, f"{days} day{'s' * (days > 1)} late")
+        return _charged(policy, days, "1 day late" if days == 1 else f"{days} days late")
     if not flagged_late:
         return Lateness()
     if extension or policy.grace_minutes:
         allowance = "extension" if extension else "grace period"
         return Lateness(1.0, f"marked late, perhaps within the {allowance}: nothing deducted")
-    return _charged(policy, 1, "marked late" + ", counted as 1 day" * bool(policy.per_day))
+    return _charged(policy, 1, "marked late, counted as 1 day" if policy.per_day else "marked late")
 
 
 def _charged(policy: LatePolicy, days: int, lateness: str) -> Lateness:
@@ -68,7 +71,7 @@ def _charged(policy: LatePolicy, days: int, lateness: str) -> Lateness:
 
 
 def check_extensions(assignment: "Assignment", student_ids: Iterable[str]) -> None:
-    """An extension under a mistyped id would leave its student with the penalty."""
+    """Refuse an extension under an unknown id, which would leave its student with the penalty."""
     known = {id.casefold(): id for id in student_ids}
     for id in assignment.extensions:
         if id.casefold() not in known:
@@ -94,7 +97,10 @@ def read_deadlines(top: Settings) -> tuple[datetime | None, LatePolicy, dict[str
     granted = top.table("extensions")
     zone = zone or (due.tzinfo if due else None)
     extensions = {id: _moment(granted, id, zone) for id in granted.values}
+    spellings: dict[str, str] = {}
     for id, moment in extensions.items():
+        if (first := spellings.setdefault(id.casefold(), id)) != id:
+            raise granted.error(id, f"is the same student as {printable(first, 80)}: keep one.")
         if due and moment < due:
             raise granted.error(id, "is before the due date.")
     return due, policy, extensions

@@ -1,14 +1,15 @@
-"""Who is in the class, from a plain CSV or an export of Canvas, Moodle or Gradescope."""
+"""Reads who is in the class from a plain table or an export of Canvas, Moodle or Gradescope."""
 
 import re
 import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
-from .tables import read_table
+from .tables import Table, read_table
 
 MOST_STUDENTS = 20_000
 
@@ -26,6 +27,12 @@ _IDS = (*_NUMBERS, *_LOGINS, *_EMAILS, _IDENTIFIER, *_GITHUB)
 # Platforms leave these empty for some students; elsewhere an empty id is an oversight.
 _OPTIONAL = ("sisuserid", "sid", "idnumber", *_EMAILS, *_GITHUB)
 _STAFF = ("instructor", "ta", "reader", "teacher", "grader", "observer", "designer")
+_READ = (*_IDS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES, "role")
+# Someone who adds such a column expects it to change grades, which a roster never does.
+_INSTRUCTION = re.compile(
+    r"(extension|extended|extra|late|grace|slip)(days?|hours?|time|until|date)?s?"
+    r"|(extended|new)?(due|duedate|deadline)|convention|variant|seed|exercises?|overrides?"
+)
 _CANVAS_EXTRAS = ("", "points possible", "student, test", "test student")
 
 _SAFE_ID = re.compile(r"\w([\w.@+-]*\w)?")
@@ -52,12 +59,18 @@ def anonymous(count: int) -> list[Student]:
 
 
 def read_roster(path: str | Path) -> list[Student]:
-    name = printable(str(path))
-    table = read_table(Path(path), _is_header, "an id or email column, such as id,name,email")
-    header = [_key(cell) for cell in table.header]
-    for key in (*_NUMBERS, *_EMAILS):
+    """Return the students of a roster, in its order. Staff and test students are left out."""
+    table = _table(Path(path))
+    name, header = table.name, [column_key(cell) for cell in table.header]
+    for key in _READ:
         if header.count(key) > 1:
             raise UsageError(f"{name} has two columns named {table.header[header.index(key)]}.")
+    for column in _unused(table):
+        if _INSTRUCTION.fullmatch(column_key(column)):
+            raise UsageError(
+                f"{name}: the column '{column}' would not be used, so remove it. Extensions and "
+                "conventions go in the assignment, and scores in overrides.csv."
+            )
     if len(table.rows) > MOST_STUDENTS:
         raise UsageError(f"{name} has more than {MOST_STUDENTS} rows.")
     students, lines = [], dict[str, int]()
@@ -77,18 +90,47 @@ def read_roster(path: str | Path) -> list[Student]:
     return students
 
 
+def unused_columns(path: Path) -> list[str]:
+    """Return the headers of the columns that someone added to a roster, and that we do not read."""
+    return _unused(_table(path))
+
+
+def _table(path: Path) -> Table:
+    return read_table(path, _is_header, "an id or email column, such as id,name,email")
+
+
+def _unused(table: Table) -> list[str]:
+    keys = [column_key(cell) for cell in table.header]
+    # A platform's export has many columns that nobody chose.
+    if _is_canvas(keys) or _IDENTIFIER in keys:
+        return []
+    positions = [n for n in table.filled_columns() if keys[n] not in _READ]
+    return [printable(table.header[n], 60) or f"column {n + 1}" for n in positions]
+
+
+def _is_canvas(keys: Collection[str]) -> bool:
+    return "id" in keys and "section" in keys and ("student" in keys or "lastname" in keys)
+
+
+def unwrapped_id(cell: str) -> str:
+    """Return an id without the marks that a spreadsheet or pandas has put round it."""
+    return _WRAPPED_ID.sub(r"\1\2", cell)
+
+
 def is_safe_id(id: str) -> bool:
+    """Return whether an id can name a folder on every system."""
     return len(id.encode(errors="replace")) <= 100 and bool(
         _SAFE_ID.fullmatch(id) and not _WINDOWS_DEVICE.fullmatch(id)
     )
 
 
-def _key(header: str) -> str:
+def column_key(header: str) -> str:
+    """Return a header in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", header).lower()
 
 
 def _is_header(cells: list[str]) -> bool:
-    return any(_key(cell) in _IDS for cell in cells)
+    return any(column_key(cell) in _IDS for cell in cells)
 
 
 def _clean(cell: str) -> str:
@@ -98,8 +140,7 @@ def _clean(cell: str) -> str:
 def _is_student(row: dict[str, str]) -> bool:
     if row.get("role", "").lower() in _STAFF:
         return False
-    is_canvas = {"id", "section"} <= row.keys() and bool({"student", "lastname"} & row.keys())
-    if not is_canvas or row.get("sisuserid"):
+    if not _is_canvas(row) or row.get("sisuserid"):
         return True
     # Canvas translates the labels of rows such as "Points Possible".
     if {"sisuserid", "sisloginid"} & row.keys() and not (row["id"] or row["section"]):
@@ -118,7 +159,7 @@ def _first(row: dict[str, str], keys: tuple[str, ...]) -> str:
 
 
 def _student(row: dict[str, str]) -> Student:
-    ids = {key: _WRAPPED_ID.sub(r"\1\2", row[key]) for key in _IDS if key in row}
+    ids = {key: unwrapped_id(row[key]) for key in _IDS if key in row}
     name, on_github = _name(row), row.keys() & _GITHUB
     for key in on_github:
         ids[key] = ids[key].removeprefix("@")

@@ -1,8 +1,12 @@
-"""CSV as spreadsheets save it: any common separator, a title above the header, empty rows."""
+"""Reads a table from a CSV file or an Excel workbook, as people really save them.
+
+Any common separator, a title above the header and empty rows are all accepted.
+"""
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,21 +19,42 @@ _LARGEST = 20 * 2**20
 _MOST_TITLE_ROWS = 20
 
 
+class NoHeader(UsageError):
+    """The file has no header row of the kind that was asked for."""
+
+
 class Row(NamedTuple):
-    """As many cells as the header has. `line` counts the file's lines from 1."""
+    """One row, with as many cells as the header has. `line` counts the file's lines from 1."""
 
     line: int
     cells: list[str]
 
 
 class Table(NamedTuple):
+    """A header and the rows below it. `name` is the file's name, for messages."""
+
     header: list[str]
     rows: list[Row]
     delimiter: str
+    name: str
+
+    def filled_columns(self) -> list[int]:
+        """Return the positions of the columns in which some row has a value."""
+        positions = range(len(self.header))
+        return [n for n in positions if any(row.cells[n].strip() for row in self.rows)]
 
 
 def read_text(path: Path, largest: int) -> str:
-    """A file that an instructor wrote, in UTF-8."""
+    """Read a file that an instructor wrote, in UTF-8."""
+    try:
+        return _read_bytes(path, largest).decode("utf-8-sig")
+    except UnicodeError:
+        how = "" if path.suffix == ".toml" else ' (in Excel, "CSV UTF-8")'
+        name = printable(str(path))
+        raise UsageError(f"{name} is not UTF-8 text: save it as UTF-8{how}.") from None
+
+
+def _read_bytes(path: Path, largest: int) -> bytes:
     name = printable(str(path))
     try:
         with path.open("rb") as file:
@@ -38,11 +63,7 @@ def read_text(path: Path, largest: int) -> str:
         raise UsageError(f"Cannot read {name}: {error.strerror}.") from None
     if len(content) > largest:
         raise UsageError(f"{name} is larger than {largest // 2**20} MB.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeError:
-        how = "" if path.suffix == ".toml" else ' (in Excel, "CSV UTF-8")'
-        raise UsageError(f"{name} is not UTF-8 text: save it as UTF-8{how}.") from None
+    return content
 
 
 def read_table(
@@ -50,45 +71,92 @@ def read_table(
     is_header: Callable[[list[str]], bool],
     wanted: str = "the columns that are needed",
 ) -> Table:
-    """The rows below the first that `is_header`. `wanted` describes that row, if there is none."""
-    name, text = printable(str(path)), read_text(path, _LARGEST)
-    headers = {d: row for d in ",;\t|" if (row := _header(name, text, d, is_header))}
-    if not headers:
-        raise UsageError(f"{name} has no header row with {wanted}.")
-    delimiter = max(headers, key=lambda d: len(headers[d].cells))
-    start, header = headers[delimiter]
-    width, rows = len(header), []
-    for line, cells in _rows(name, text, delimiter):
-        if line <= start or [cell.strip() for cell in cells] == header:
+    """Read the rows below the first one that `is_header`. `wanted` describes it in messages."""
+    name, suffix = printable(str(path)), path.suffix.lower()
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise UsageError(f"{name} cannot be read: save it as .xlsx or as CSV.")
+    if suffix == ".xlsx":
+        from .workbook import sheet_rows
+
+        numbered = enumerate(sheet_rows(name, _read_bytes(path, _LARGEST)), 1)
+        rows = [Row(line, cells) for line, cells in numbered if _filled(cells)]
+        delimiter = ","
+    else:
+        text = read_text(path, _LARGEST)
+        delimiter = _delimiter(name, text, is_header)
+        rows = list(_csv_rows(name, text, delimiter)) if delimiter else []
+    header = _header(rows, is_header)
+    if header is None:
+        raise NoHeader(f"{name} has no header row with {wanted}.")
+    width, body = len(header.cells), []
+    for line, cells in rows:
+        if line <= header.line or [cell.strip() for cell in cells] == header.cells:
             continue
-        if any(cell.strip() for cell in cells[width:]):
+        if _filled(cells[width:]):
+            advice = "" if suffix == ".xlsx" else f" Put quotes round a cell with {delimiter!r}."
             raise UsageError(
-                f"{name}, line {line}: there are more cells than the header has. "
-                f"Put quotes round a cell that holds {delimiter!r}."
+                f"{name}, line {line}: there are more cells than the header has.{advice}"
             )
-        rows.append(Row(line, (cells + [""] * width)[:width]))
-    return Table(header, rows, delimiter)
+        body.append(Row(line, (cells + [""] * width)[:width]))
+    for row in rows:
+        if row.line < header.line and _resembles(row, body):
+            raise UsageError(
+                f"{name}, line {row.line}: this row is above the header, which is on line "
+                f"{header.line}. Move the header to the top."
+            )
+    return Table(header.cells, body, delimiter, name)
 
 
-def _header(
-    name: str, text: str, delimiter: str, is_header: Callable[[list[str]], bool]
-) -> Row | None:
-    # Quotes are out of place under a separator that is not the file's.
-    with suppress(UsageError):
-        for line, cells in islice(_rows(name, text, delimiter), _MOST_TITLE_ROWS):
-            if is_header(stripped := [cell.strip() for cell in cells]):
-                return Row(line, stripped)
+def _filled(cells: list[str]) -> int:
+    """Count the cells that are not empty."""
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _resembles(row: Row, body: list[Row]) -> bool:
+    """Return whether a row above the header is a record, as after a sort, and not a title.
+
+    It is one if it is as full as some record, with an id or an address of the same form.
+    """
+
+    def form(cell: str) -> str:
+        return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell.strip()))
+
+    ids = {n: form(cell) for n, cell in enumerate(row.cells) if re.search(r"[\d@]", cell)}
+    return any(
+        _filled(row.cells) >= _filled(record.cells)
+        and any(ids.get(n) == form(cell) for n, cell in enumerate(record.cells))
+        for record in body
+    )
+
+
+def _delimiter(name: str, text: str, is_header: Callable[[list[str]], bool]) -> str:
+    """Return the separator that gives the widest header, or "" if none gives a header."""
+    widths = {}
+    for delimiter in ",;\t|":
+        # Quotes are out of place under a separator that is not the file's.
+        with suppress(UsageError):
+            if header := _header(_csv_rows(name, text, delimiter), is_header):
+                widths[delimiter] = len(header.cells)
+    return max(widths, key=widths.__getitem__, default="")
+
+
+def _header(rows: Iterable[Row], is_header: Callable[[list[str]], bool]) -> Row | None:
+    for line, cells in islice(rows, _MOST_TITLE_ROWS):
+        if is_header(stripped := [cell.strip() for cell in cells]):
+            return Row(line, stripped)
     return None
 
 
-def _rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+    # A Moodle worksheet holds each student's whole online text in one cell.
+    csv.field_size_limit(max(csv.field_size_limit(), _LARGEST))
     lines = io.StringIO(text, newline="")
     # Strict, because a quote left open would swallow the rows below it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if _filled(cells):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
