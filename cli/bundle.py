@@ -7,10 +7,12 @@ import click
 
 from ridgemark.graders.errors import UsageError
 
+from .strict import StrictCommand
+
 _OWNERS = {"staff": "gradescope", "image": "prairielearn"}
 
 
-@click.command("bundle")
+@click.command("bundle", cls=StrictCommand)
 @click.argument("platform", type=click.Choice(["gradescope", "github", "prairielearn"], False))
 @click.argument("toml")
 @click.option(

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from .strict import StrictCommand
+
 if TYPE_CHECKING:
     from ridgemark.course.classrun.summary import Summary
 
@@ -17,7 +19,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _MOST_LISTED = 10
 
 
-@click.command("class")
+@click.command("class", cls=StrictCommand)
 @click.argument("assignment", metavar="TOML")
 @click.argument("submissions", type=_PATH)
 @click.option("--out", type=_PATH, required=True, metavar="DIR", help="Where the results go.")
@@ -25,9 +27,15 @@ _MOST_LISTED = 10
 @click.option("--gradebook", type=_FILE, metavar="CSV", help="A Canvas or Moodle file to fill in.")
 @click.option("--column", metavar="NAME", help="The gradebook's column for this assignment.")
 @click.option("--scale/--no-scale", default=True, help="Scale scores to that column's maximum.")
-@click.option("--overrides", type=_FILE, metavar="CSV", help="[default: DIR/overrides.csv]")
+@click.option(
+    "--overrides",
+    type=_FILE,
+    metavar="CSV",
+    multiple=True,
+    help="Your own scores, besides DIR/overrides.csv. May be repeated.",
+)
 @click.option("--zero-missing", is_flag=True, help="Score a missing submission 0, not blank.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes. [default: all cores]")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use. [default: all]")
 @click.option("--unconfined", is_flag=True, help="Go ahead where code cannot be confined.")
 def command(**options: Any) -> int:
     """Grade a whole class.
@@ -58,7 +66,7 @@ def _lines(summary: "Summary", out: Path) -> Iterator[str]:
     from ridgemark.course.classrun.spreadsheet import number
 
     graded = len(summary.having("graded", "unusable"))
-    kept = f" ({graded - summary.regraded} unchanged)" * (graded > summary.regraded)
+    kept = f" ({graded - summary.regraded} unchanged)" if graded > summary.regraded else ""
     head = f"{summary.title}: {graded} of {len(summary.rows)} graded{kept}."
     yield from (click.style(line, bold=True) for line in _wrapped(head))
     if averages := summary.averages():
@@ -70,6 +78,8 @@ def _lines(summary: "Summary", out: Path) -> Iterator[str]:
     ):
         rows = [row for row in summary.rows if row.status == status]
         yield from _listed(heading, [f"{row.student.id}: {row.reason}" for row in rows])
+    flagged = [f"{row.student.id}: {' '.join(row.flags)}" for row in summary.flagged()]
+    yield from _listed("Graded, but to look at", flagged)
     yield from _listed("Unmatched", [f"{label}: {why}" for label, why in summary.unmatched])
     yield from _in_line("Missing", [row.student.id for row in summary.having("missing")])
     yield from _listed("Late", [f"{r.student.id}: {r.late}" for r in summary.rows if r.late])
@@ -98,7 +108,9 @@ def _in_line(heading: str, items: list[str]) -> Iterator[str]:
 
 
 def _shortened(items: list[str], most: int) -> list[str]:
-    return items[:most] + [f"and {len(items) - most} more in report.html"] * (len(items) > most)
+    if len(items) <= most:
+        return items
+    return [*items[:most], f"and {len(items) - most} more in report.html"]
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:

@@ -1,20 +1,19 @@
-"""An instructor's Canvas gradebook or Moodle worksheet: who is in it, and the copy to upload."""
+"""Reads who is in an instructor's gradebook, and fills in the copy to upload.
 
-import html
+This module has what all gradebooks share, and Canvas's. Moodle's is in `moodle`.
+"""
+
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.report import printable
 
-from ..tables import Table, read_table
+from ..tables import Table
 from .rows import Row
 from .spreadsheet import csv_text, number, parse_number
 
@@ -23,30 +22,35 @@ _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s?[(（]\d+[)）]")
 # In the order that Canvas's import demands.
 _CANVAS_NAMES = ("Student", "LastName", "FirstName")
 _CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
-_MOODLE_TIMES = [
-    f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")
-]
-_OUR_COMMENT = "Autograder:"
+
+
+class NoGradeColumn(UsageError):
+    """The gradebook has no column that is clearly this assignment's."""
 
 
 class Entry(NamedTuple):
-    """A student's row. number: the platform's own, as in the download's file names.
+    """One student's row in a gradebook.
 
-    modified: the submission's time, in the zone of whoever downloaded the file.
+    number: the platform's own id, as in the download's file names.
+    modified, due: the submission's time and this student's deadline, both in the time zone of
+        whoever downloaded the file. unread_time: the text of either, if it is not a time.
     """
 
     number: str
     name: str
     ids: tuple[str, ...]
     cells: list[str]
+    line: int
     group: str = ""
     modified: datetime | None = None
+    due: datetime | None = None
+    unread_time: str = ""
     flagged_late: bool = False
-    extended: bool = False
+    is_draft: bool = False
 
 
 class Gradebook(ABC):
-    """column: the header of the one to fill."""
+    """A platform's table of students. `column` is the header of the column to fill in."""
 
     platform: str
     column: str
@@ -54,8 +58,9 @@ class Gradebook(ABC):
 
     def __init__(self, table: Table) -> None:
         self._header, self._delimiter = list(table.header), table.delimiter
-        self._rows = [row.cells for row in table.rows]
+        self._name = table.name
         self._remarks: list[str] = []
+        self._positions: dict[str, int | None] = {}
 
     def filled(self, row_of: Callable[[Entry], Row | None], scale: bool) -> tuple[str, list[str]]:
         """The file to upload, and what the instructor should know of it."""
@@ -85,7 +90,21 @@ class Gradebook(ABC):
     def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]: ...
 
     def _position(self, name: str) -> int | None:
-        return next((n for n, cell in enumerate(self._header) if _same(cell, name)), None)
+        if name not in self._positions:
+            found = [n for n, cell in enumerate(self._header) if same_text(cell, name)]
+            if len(found) > 1:
+                raise UsageError(f"{self._name} has two columns named {printable(name, 60)}.")
+            self._positions[name] = found[0] if found else None
+        return self._positions[name]
+
+    def _refuse_repeats(self) -> None:
+        lines: dict[str, int] = {}
+        for entry in self.entries:
+            if (first := lines.setdefault(entry.number, entry.line)) != entry.line:
+                raise UsageError(
+                    f"{self._name}, line {entry.line}: the id {printable(entry.number, 60)} is on "
+                    f"line {first} too."
+                )
 
     def _cell(self, cells: list[str], name: str) -> str:
         position = self._position(name)
@@ -93,6 +112,8 @@ class Gradebook(ABC):
 
 
 class CanvasGradebook(Gradebook):
+    """The export of a Canvas course's gradebook."""
+
     platform = "Canvas"
 
     def __init__(self, table: Table, title: str, column: str | None) -> None:
@@ -103,13 +124,19 @@ class CanvasGradebook(Gradebook):
                 " ".join(self._cell(cells, name) for name in _CANVAS_NAMES),
                 tuple(self._cell(cells, f"{kind} ID") for kind in ("SIS User", "SIS Login")),
                 cells,
+                line,
             )
-            for cells in self._rows
+            for line, cells in table.rows
             if self._cell(cells, "ID")
         ]
+        self._refuse_repeats()
+        others = [row for row in table.rows if not self._cell(row.cells, "ID")]
+        for line, cells in others:
+            if any(self._cell(cells, name) for name in _CANVAS_IDS):
+                raise UsageError(f"{self._name}, line {line}: this student has no ID.")
         self.column = self._choose(title, column)
         # Points Possible is the one row without an id that holds a number.
-        tops = (self._cell(row, self.column) for row in self._rows if not self._cell(row, "ID"))
+        tops = (self._cell(row.cells, self.column) for row in others)
         self._points = next((top for top in tops if parse_number(top) is not None), "")
         if not self._points:
             self._remarks.append(f"{self.column} has no Points Possible, so it is given ours.")
@@ -117,7 +144,7 @@ class CanvasGradebook(Gradebook):
     def _choose(self, title: str, asked: str | None) -> str:
         titles = {m[0]: m[1] for cell in self._header if (m := _CANVAS_ASSIGNMENT.fullmatch(cell))}
         wanted = asked or title
-        found = [c for c, name in titles.items() if _same(c, wanted) or _same(name, wanted)]
+        found = [c for c, name in titles.items() if same_text(c, wanted) or same_text(name, wanted)]
         if not found and not asked:
             if not titles:
                 return title  # Canvas offers to make the assignment.
@@ -127,7 +154,7 @@ class CanvasGradebook(Gradebook):
                 found = list(titles)
                 self._remarks.append(f"Scores go in {found[0]}, the gradebook's only assignment.")
         if len(found) != 1:
-            raise UsageError(
+            raise NoGradeColumn(
                 printable(
                     f"The gradebook has no single column for {wanted!r}: name one with --column. "
                     f"It has {', '.join(titles) or 'no assignment'}.{did_you_mean(wanted, titles)}"
@@ -139,7 +166,8 @@ class CanvasGradebook(Gradebook):
         return parse_number(self._points)
 
     def _obstacle(self, entry: Entry, score: float) -> str:
-        return "excused in Canvas" * _same(self._cell(entry.cells, self.column), "EX")
+        is_excused = same_text(self._cell(entry.cells, self.column), "EX")
+        return "excused in Canvas" if is_excused else ""
 
     def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]:
         """Canvas reads an empty cell as a change, so other rows and columns are left out."""
@@ -152,97 +180,10 @@ class CanvasGradebook(Gradebook):
             yield [*(entry.cells[position] for position in identity), score]
 
 
-class MoodleWorksheet(Gradebook):
-    platform = "Moodle"
-
-    def __init__(self, table: Table, column: str | None) -> None:
-        super().__init__(table)
-        self.column = column or "Grade"
-        position = self._position(self.column)
-        if position is None:
-            raise UsageError(f"The worksheet has no column {self.column!r}: name it with --column.")
-        self._grade = position
-        first = self._position("Identifier") or 0
-        numbered = ((re.search(r"\D(\d+)$", cells[first].strip()), cells) for cells in self._rows)
-        self.entries = [self._entry(match[1], cells) for match, cells in numbered if match]
-
-    def _entry(self, participant: str, cells: list[str]) -> Entry:
-        # Headers are translated, but an address is known by its look.
-        places = [self._cell(cells, "Email address"), *cells[: self._grade]]
-        emails = [cell for cell in places if re.fullmatch(r"[^\s@]+@\S+", cell)]
-        status = self._cell(cells, "Status").casefold()
-        return Entry(
-            participant,
-            self._cell(cells, "Full name"),
-            (self._cell(cells, "ID number"), self._cell(cells, "Username"), *emails[:1]),
-            cells,
-            self._cell(cells, "Group"),
-            _moodle_time(self._cell(cells, "Last modified (submission)")),
-            flagged_late=bool(re.search(r"\blate\b", status)),
-            extended="extension" in status,
-        )
-
-    def _maximum(self, entry: Entry) -> float | None:
-        named = self._position("Maximum grade")
-        position = self._grade + 1 if named is None else named
-        return parse_number("".join(entry.cells[position : position + 1]))
-
-    def _obstacle(self, entry: Entry, score: float) -> str:
-        if _same(self._cell(entry.cells, "Grade can be changed"), "No"):
-            return "the grade is locked in Moodle"
-        if self._maximum(entry) is None and self._position("Maximum grade") is not None:
-            return "the worksheet's maximum is not a number"
-        return "Moodle takes no grade above its maximum" * (score > (self._maximum(entry) or score))
-
-    def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]:
-        changed = {entry.number: (row, score) for entry, row, score in grades}
-        comments = self._position("Feedback comments")
-        yield self._header
-        for entry in self.entries:
-            cells = list(entry.cells)
-            if entry.number in changed:
-                row, cells[self._grade] = changed[entry.number]
-                if comments is not None and _is_ours(cells[comments]):
-                    cells[comments] = html.escape(f"{_OUR_COMMENT} {row.summary()}", quote=False)
-            yield cells
-
-
-def _is_ours(comment: str) -> bool:
-    """One that the instructor wrote in Moodle stays. Moodle may have put tags round ours."""
-    return not comment or _OUR_COMMENT in comment[:40]
-
-
-def _moodle_time(text: str) -> datetime | None:
-    for form in _MOODLE_TIMES:
-        with suppress(ValueError):
-            return datetime.strptime(text, form)
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    return None
-
-
-def _same(one: str, other: str) -> bool:
+def same_text(one: str, other: str) -> bool:
+    """Return whether two cells differ at most in letter case and spacing."""
     return _plain(one) == _plain(other)
 
 
-@lru_cache(maxsize=1024)  # Headers are compared again for every row.
 def _plain(text: str) -> str:
     return "".join(normalize("NFKC", text).casefold().split())
-
-
-def read_gradebook(path: Path, title: str, column: str | None = None) -> Gradebook:
-    def has(cells: list[str], *names: str) -> bool:
-        return all(any(_same(cell, name) for cell in cells) for name in names)
-
-    def is_canvas(cells: list[str]) -> bool:
-        return has(cells, "ID", "Section") and (has(cells, "Student") or has(cells, "LastName"))
-
-    def is_header(cells: list[str]) -> bool:
-        translated = column is not None and len(cells) > 3 and has(cells[1:], column)
-        return is_canvas(cells) or has(cells, "Identifier") or translated
-
-    wanted = "Canvas's or Moodle's columns (for a translated worksheet, give --column)"
-    table = read_table(path, is_header, wanted)
-    if is_canvas(table.header):
-        return CanvasGradebook(table, title, column)
-    return MoodleWorksheet(table, column)

@@ -1,8 +1,8 @@
 """What passes between a class run and the processes of its pool."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ridgemark.graders.report import Report
 
@@ -34,11 +34,22 @@ class Job(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """key: a hash of all that the report depends on. refusal: why no code could be run."""
+    """The result of one hand-in.
+
+    key: a hash of all that the report depends on. refusal: why no code could be run.
+    ids: the sheet's id of each exercise in the report, which may use another of its names.
+    files: the student's files, or zips, from which the exercises were graded.
+    problems: for staff, what kept code from being read.
+    headers: the mark and the convention of each header that is not that of the student's sheet.
+    """
 
     key: str
     report: Report
     refusal: str = ""
+    ids: Sequence[str] = ()
+    files: Sequence[str] = ()
+    problems: Sequence[str] = ()
+    headers: Sequence[tuple[int, Any]] = ()
 
 
 class Undecided(NamedTuple):

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from datetime import datetime
+from itertools import count
 from typing import Literal, NamedTuple
 
 from ridgemark.graders.source.files import CODE_SUFFIXES
@@ -34,6 +35,9 @@ class Handin(NamedTuple):
     label: how the download names it.
     files: for each name that the student gave a file, its name in the download. May be empty.
     flagged_late: the platform says so, with or without a time.
+    due: the deadline that the platform showed this student.
+    team: the group's name, where each member has a copy of the group's files.
+    is_draft: the files were uploaded, but the student never pressed the button to submit them.
     """
 
     label: str
@@ -42,6 +46,9 @@ class Handin(NamedTuple):
     files: dict[str, str]
     submitted: datetime | None = None
     flagged_late: bool = False
+    due: datetime | None = None
+    team: str = ""
+    is_draft: bool = False
 
 
 def find_handins(download: Download, is_id: Callable[[str], bool]) -> list[Handin]:
@@ -57,6 +64,8 @@ def find_handins(download: Download, is_id: Callable[[str], bool]) -> list[Handi
     for name in names:
         handin, own_name = _place(name.removeprefix(outer), uploads, is_id)
         owner: object = handin.label if handin.layout in ("plain", "Gradescope") else handin[1:3]
+        if handin.layout == "Canvas" and owner in found:
+            own_name = _unused_name(own_name, found[owner].files)
         while owner in found and own_name in found[owner].files:
             owner = (owner, "again")  # Two versions of one file are two hand-ins.
         files = found.setdefault(owner, handin).files
@@ -68,6 +77,15 @@ def find_handins(download: Download, is_id: Callable[[str], bool]) -> list[Handi
         h._replace(files=_with_data_aliases(h.files)) if h.layout == "Canvas" else h
         for h in found.values()
     ]
+
+
+def _unused_name(name: str, files: dict[str, str]) -> str:
+    """Number a second upload of code, as hw-1.py and hw-2.py may be two parts of one answer."""
+    stem, suffix = os.path.splitext(name)
+    if name not in files or suffix.lower() not in _WORK_SUFFIXES:
+        return name
+    numbered = (f"{stem}-{number}{suffix}" for number in count(2))
+    return next(name for name in numbered if name not in files)
 
 
 def _place(

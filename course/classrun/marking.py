@@ -1,4 +1,7 @@
-"""A process of the pool. It holds the secret and the oracles; students' code runs outside it."""
+"""Grades hand-ins in a process of the pool.
+
+That process holds the secret and the oracles. Students' code runs outside it.
+"""
 
 import gc
 import hashlib
@@ -7,29 +10,34 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from ridgemark.graders.errors import RidgemarkError, UnusableSubmission
 from ridgemark.graders.grading import grade
 from ridgemark.graders.report import Report, Result, points, printable
 from ridgemark.graders.sandbox.launcher import Launcher
-from ridgemark.graders.source.submission import Submission
+from ridgemark.graders.source.choice import MOST_READINGS
 
 from ..assignment import load_assignment
+from ..header import read_header
+from ..live import header_of
 from ..plan import Plan, Planner
 from .download import open_download
 from .jobs import Fault, Host, Job, Marked, Outcome, Setup, Undecided
-from .staging import Work, collect, solutions
-
-_MOST_SOLUTIONS = 4
+from .readings import Combined, Reading, combine, graded_files, problems
+from .staging import Work, collect, doubled_module, solutions
 
 
 class Marker:
+    """Grades one hand-in after another, each on the variants of its students."""
+
     def __init__(self, setup: Setup, launcher: Launcher) -> None:
         self._planner = Planner(load_assignment(setup.assignment), official=True)
         self._download = open_download(setup.submissions)
         self._launcher, self._staging = launcher, setup.staging
 
     def mark(self, job: Job) -> Outcome:
+        """Grade the hand-in, or return None if its stored result still holds."""
         prints = {self._planner.fingerprint(variant): variant for variant in job.variants}
         try:
             work, refusal = collect(self._download, job.files), ""
@@ -43,27 +51,50 @@ class Marker:
         plans = [self._planner.plan(variant) for variant in prints.values()]
         if not refusal:
             try:
-                return self._graded(key, work, plans)
+                return self._graded(key, work, plans, job)
             except UnusableSubmission as error:
                 refusal = str(error)
         return Marked(key, _nothing_earned(plans[0], refusal), refusal)
 
-    def _graded(self, key: str, work: Work, plans: list[Plan]) -> Marked | Undecided:
-        wanted = {name for plan in plans for task in plan.tasks for name in task.spec.functions}
-        with solutions(work, wanted, self._staging) as found:
-            if len(found) > _MOST_SOLUTIONS:
-                return Undecided(f"It holds {len(found)} solutions.")
-            report, *others = [self._best(submission, plans) for submission in found]
-        if any(other.score != report.score for other in others):
-            scores = ", ".join(f"{each.file} earns {each.score}" for each in (report, *others))
-            return Undecided(f"It holds several solutions: {scores}.")
-        notes = (*report.notes, *work.left_out)
-        return Marked(key, report._replace(title=plans[0].title, notes=notes))
+    def _graded(self, key: str, work: Work, plans: list[Plan], job: Job) -> Marked | Undecided:
+        if doubt := doubled_module(work):
+            return Undecided(doubt)
+        wanted = [task.spec for plan in plans for task in plan.tasks]
+        with solutions(work, wanted, self._staging) as readings:
+            # At that limit there may be further answers, which were not listed.
+            if len(readings) >= MOST_READINGS:
+                return Undecided(f"It holds {MOST_READINGS} or more solutions.")
+            # A group's files may follow the sheet of any of its members.
+            graded = [(self._combined(readings, plan), plan) for plan in plans]
+            (report, sources, dispute), plan = max(graded, key=lambda pair: pair[0].report.share)
+            if dispute:
+                return Undecided(dispute)
+            specs = [task.spec for task in plan.tasks]
+            return Marked(
+                key,
+                report._replace(title=plan.title, notes=(*report.notes, *work.left_out)),
+                ids=[spec.id for spec in specs],
+                files=graded_files(sources, specs),
+                problems=[*problems(readings, specs, report), *work.left_out],
+                headers=self._foreign_headers(readings, job),
+            )
 
-    def _best(self, submission: Submission, plans: list[Plan]) -> Report:
-        """A group's one file may follow the sheet of any of its members."""
-        reports = (grade(submission, plan.tasks, self._launcher, plan.rules) for plan in plans)
-        return max(reports, key=lambda report: report.share)
+    def _combined(self, readings: list[Reading], plan: Plan) -> Combined:
+        reports = [grade(r.submission, plan.tasks, self._launcher, plan.rules) for r in readings]
+        return combine(readings, reports, [task.spec for task in plan.tasks])
+
+    def _foreign_headers(self, readings: list[Reading], job: Job) -> list[tuple[int, Any]]:
+        """Return the mark and convention of each file's header that is not the group's."""
+        if not self._planner.assignment.is_personal:
+            return []  # Everybody has the same sheet, and so may have the same starter.
+        own = {header_of(self._planner.plan(variant), variant).mark for variant in job.variants}
+        foreign = {}
+        for file in (file for reading in readings for file in reading.submission.neighbours):
+            with suppress(UnusableSubmission):  # A damaged header is nobody's, and costs nothing.
+                header = read_header(file.text, file.main.file)
+                if header and isinstance(header.mark, int) and header.mark not in own:
+                    foreign[header.mark] = header.convention
+        return list(foreign.items())
 
 
 def _nothing_earned(plan: Plan, refusal: str) -> Report:

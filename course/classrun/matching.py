@@ -1,5 +1,6 @@
 """Gives each hand-in to its students, or to nobody: a doubtful one is listed, never guessed."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,21 +39,35 @@ def match(handins: Sequence[Handin], directory: Directory, book: Gradebook | Non
         for submitter in handin.submitters:
             for found, entry in matcher.owners(handin, submitter):
                 if isinstance(found, str):
-                    who = f"{', '.join(submitter.ids)}: " * (handin.layout == "Gradescope")
+                    who = f"{', '.join(submitter.ids)}: " if handin.layout == "Gradescope" else ""
                     matches.unmatched.append((handin.label, who + found))
                     continue
                 own = matches.handins.setdefault(found.id, [])
                 if not any(earlier.files is handin.files for earlier in own):
-                    own.append(_timed(handin, entry))
+                    own.append(_with_row(handin, submitter, entry))
     return matches
 
 
-def _timed(handin: Handin, entry: Entry | None) -> Handin:
+def _with_row(handin: Handin, who: Submitter, entry: Entry | None) -> Handin:
+    """Add to a Moodle hand-in what its row of the worksheet says."""
     if entry is None or handin.layout != "Moodle":
         return handin
-    # Under an extension granted in Moodle, our own deadline is not the student's.
-    submitted = None if entry.extended else entry.modified
-    return handin._replace(submitted=submitted, flagged_late=entry.flagged_late)
+    return handin._replace(
+        submitted=entry.modified,
+        flagged_late=entry.flagged_late,
+        due=entry.due,
+        team=_team_before_name(who.name, entry),
+        is_draft=entry.is_draft,
+    )
+
+
+def _team_before_name(folder: str, entry: Entry) -> str:
+    """Return the group in a folder that older Moodle names `Group-Member`, or "" if it is not."""
+    for hyphen in re.finditer("-", folder):
+        team, member = folder[: hyphen.start()], folder[hyphen.end() :]
+        if member == "Participant" or (entry.name and letters(member) == letters(entry.name)):
+            return team
+    return ""
 
 
 class _Matcher:
@@ -84,6 +99,8 @@ class _Matcher:
         entry = self._entries.get(number)
         blind = name == "Participant"
         if entry and (platform == "Canvas" or blind or _is_named(name, entry.name)):
+            return [entry]
+        if entry and _team_before_name(name, entry):
             return [entry]
         # Moodle names a group's folder after the group, with a number of another series.
         return [e for e in self._entries.values() if e.group and words(e.group) == words(name)]

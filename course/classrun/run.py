@@ -12,14 +12,16 @@ from ridgemark.graders.report import points
 
 from ..files import write_atomically
 from ..plan import Planner
+from ..record import Store as CourseStore
 from ..roster import Student
 from ..variants import Variant, recorded, variant_of
+from .flags import SheetCheck
 from .gradebooks import UPLOADS, Entry
 from .inputs import Inputs, Options, read_inputs
 from .jobs import Fault, Job, Marked, Outcome, Setup, Undecided
 from .layouts import Handin
 from .matching import owner
-from .overrides import BLANK, Override
+from .overrides import BLANK
 from .pages import feedback_page, report_page
 from .pool import Pool, cores
 from .rows import Row, Status, graded_row, grades_csv
@@ -47,14 +49,19 @@ own folder.
 
 
 class _Team(NamedTuple):
-    """One hand-in, and the students whose grade it decides."""
+    """One hand-in, the students whose grade it decides, and the sheets that it may follow."""
 
     handin: Handin
+    students: list[Student]
     variants: list[Variant]
 
 
 def grade_class(options: Options, progress: Progress = lambda items, _: items) -> Summary:
-    inputs, store = read_inputs(options), Store(options.out)
+    """Grade the class, write the folder of results, and return what was found."""
+    inputs = read_inputs(options)
+    path = inputs.assignment.path
+    # A preset has no secret, so its seals catch accidents but not forgery.
+    store = Store(options.out, CourseStore(path).secret() if path else b"")
     with store.locked():
         return _Run(options, inputs, store).complete(progress)
 
@@ -68,6 +75,7 @@ class _Run:
         self._variants = self._find_variants()
         # Made before the pool starts, so that its processes find one secret.
         self._planner = Planner(self._assignment, official=True)
+        self._sheet_check = SheetCheck(self._planner)
         self._regraded = 0
 
     def complete(self, progress: Progress) -> Summary:
@@ -107,7 +115,7 @@ class _Run:
 
     def _check_owner(self) -> None:
         """A new title or a moved folder is the same assignment; both at once are another."""
-        earlier = self._store.last_run().get("assignment")
+        earlier = self._store.last_run().assignment
         if earlier and not set(earlier) & set(self._identity()):
             raise UsageError(
                 f"{self._options.out} holds the results of {earlier[0]!r}: give another --out."
@@ -116,12 +124,12 @@ class _Run:
     def _check_host(self, pool: Pool) -> None:
         host = pool.host
         if not host.confined and not self._options.unconfined:
-            closable = {"uid", "seccomp"} <= set(host.layers)
-            raise UsageError(_UNCONFINED.format(", ".join(host.layers), _CLOSE_THEM * closable))
+            advice = _CLOSE_THEM if {"uid", "seccomp"} <= set(host.layers) else ""
+            raise UsageError(_UNCONFINED.format(", ".join(host.layers), advice))
 
     def _setup(self) -> Setup:
         options, path = self._options, self._assignment.path
-        given = (options.roster, options.gradebook, options.overrides)
+        given = options.tables()
         hidden = [path and path.resolve().parent, options.submissions, options.out, *given]
         return Setup(
             options.assignment,
@@ -136,32 +144,40 @@ class _Run:
         return 120 + 10 * len(self._assignment.entries) * (limits.cpu_seconds + limits.idle_seconds)
 
     def _teams(self) -> list[_Team]:
-        """In an order that puts like conventions together."""
+        """Return the hand-ins to grade, in an order that puts like conventions together."""
         teams: dict[int, _Team] = {}
-        for student_id in self._students:
+        sheets: dict[str | int, list[Variant]] = {}
+        for student_id, student in self._students.items():
             handins, variant = self._inputs.matches.work_of(student_id), self._variants[student_id]
             if len(handins) == 1 and isinstance(variant, Variant):
-                team = teams.setdefault(id(handins[0].files), _Team(handins[0], []))
-                team.variants.append(variant)
+                (handin,) = handins
+                # A group either shares one hand-in, or has a copy for each member under its name.
+                variants = sheets.setdefault(handin.team or id(handin.files), [])
+                variants.append(variant)
+                team = teams.setdefault(id(handin.files), _Team(handin, [], variants))
+                team.students.append(student)
         return sorted(teams.values(), key=lambda team: repr(team.variants[0].convention))
 
     def _job(self, team: _Team) -> Job:
-        stored = (self._store.result(variant.student.id) for variant in team.variants)
+        stored = (self._store.result(student.id) for student in team.students)
         keys = {marked.key if marked else "" for marked in stored}
         return Job(team.handin.files, tuple(team.variants), keys.pop() if len(keys) == 1 else "")
 
     def _settle(self, team: _Team, outcome: Outcome) -> None:
         if isinstance(outcome, Fault) and outcome.errno in (errno.ENOSPC, errno.EDQUOT):
             raise OSError(outcome.errno, os.strerror(outcome.errno), str(self._options.out))
-        for student in (variant.student for variant in team.variants):
+        for student in team.students:
             marked = outcome or self._store.result(student.id) or Fault("Its result was removed.")
             if isinstance(marked, Fault | Undecided):
                 status: Status = "not graded" if isinstance(marked, Fault) else "duplicate"
                 self._save(self._blank_row(student, status, marked.reason), None)
                 continue
             (handin,) = self._inputs.matches.work_of(student.id)
-            row = graded_row(student, marked.report, marked.refusal, handin, self._assignment)
-            self._save(row, marked)
+            flags = [*marked.problems, *self._sheet_check.flags(marked, team.variants)]
+            if handin.is_draft:
+                flags.append("In Moodle it is a draft, which the student did not submit.")
+            row = graded_row(student, marked, handin, self._assignment)
+            self._save(row._replace(flags=tuple(flags)), marked)
             self._regraded += outcome is not None
 
     def _settle_unmarked(self, student: Student) -> None:
@@ -182,22 +198,28 @@ class _Run:
             row = self._blank_row(student, "not graded", str(self._variants[student.id]))
         self._save(row, None)
 
-    def _blank_row(self, student: Student, status: Status, reason: str) -> Row:
+    def _maxima(self, student: Student) -> dict[str, float]:
+        """Return the points of each exercise on the student's sheet, or else on anybody's."""
         variant = self._variants[student.id]
         known = (v for v in (variant, *self._variants.values()) if isinstance(v, Variant))
-        most = points(sum(task.spec.points for task in self._planner.plan(next(known)).tasks))
+        return {task.spec.id: task.spec.points for task in self._planner.plan(next(known)).tasks}
+
+    def _blank_row(self, student: Student, status: Status, reason: str) -> Row:
+        most = points(sum(self._maxima(student).values()))
         labels = [handin.label for handin in self._inputs.matches.handins.get(student.id, ())]
         return Row(student, status, most, reason=reason, submission=", ".join(labels))
 
     def _save(self, row: Row, marked: Marked | None) -> None:
         id = row.student.id
-        row = self._rows[id] = row.with_override(self._inputs.overrides.get(id, Override()))
+        if id in self._inputs.overrides:
+            row = row.with_override(self._inputs.overrides[id], self._maxima(row.student))
+        self._rows[id] = row
         page = feedback_page(self._assignment.title, row, marked and marked.report)
         self._store.save(id, marked, page)
 
     def _publish(self, rows: list[Row]) -> Summary:
         inputs, options = self._inputs, self._options
-        notices = [*inputs.notices, *_generous(rows)]
+        notices = [*inputs.notices, *self._override_notices(rows)]
         files: dict[str, str | None] = {"grades.csv": grades_csv(rows), "report.html": ""}
         files.update(dict.fromkeys(UPLOADS.values()))
         if book := inputs.gradebook:
@@ -206,9 +228,11 @@ class _Run:
             absent = [
                 r.student.id for r in rows if r.score is not None and r.student.id not in listed
             ]
-            notices += remarks + [f"Not in the gradebook: {', '.join(absent)}."] * bool(absent)
+            notices += remarks
+            if absent:
+                notices.append(f"Not in the gradebook: {', '.join(absent)}.")
         scores = {row.student.id: row.score for row in rows}
-        before = self._store.last_run().get("scores", scores)
+        before = self._store.last_run().scores or scores
         moved = [
             Move(id, before.get(id), scores.get(id))
             for id in {**scores, **before}
@@ -220,12 +244,13 @@ class _Run:
             self._assignment.title, rows, unmatched, moved, notices, self._regraded, written
         )
         files["report.html"] = report_page(summary)
-        if not options.overrides_file.exists():
-            write_atomically(options.overrides_file, BLANK)
-        if aside := self._store.publish(files, {"assignment": self._identity(), "scores": scores}):
+        if not (options.out / "overrides.csv").exists():
+            write_atomically(options.out / "overrides.csv", BLANK)
+        self._store.publish(files, self._identity(), scores)
+        for path, aside in self._store.kept:
             notices.append(
-                f"grades.csv had been edited, and is kept as {aside.name}. "
-                f"Changes that should last go in {options.overrides_file.name}."
+                f"{path.relative_to(options.out)} had been edited, and is kept as {aside.name}. "
+                "Changes that should last go in overrides.csv."
             )
         return summary
 
@@ -233,8 +258,16 @@ class _Run:
         student = owner(entry, self._inputs.directory)
         return self._rows[student.id] if isinstance(student, Student) else None
 
-
-def _generous(rows: Iterable[Row]) -> Iterator[str]:
-    for row in rows:
-        if (row.override.score or 0) > row.max_score:
-            yield f"The override of {row.student.id} is above the maximum of {row.max_score:g}."
+    def _override_notices(self, rows: Iterable[Row]) -> Iterator[str]:
+        """Point out overrides that are allowed, but may not do what was meant."""
+        for row in rows:
+            id, override = row.student.id, row.override
+            if (override.score or 0) > row.max_score:
+                yield f"The override of {id} is above the maximum of {row.max_score:g}."
+            for exercise, score in override.exercises.items():
+                if score > (most := self._maxima(row.student)[exercise]):
+                    yield f"The override of {id} for {exercise} is above the maximum of {most:g}."
+            if override.exercises and override.score is not None:
+                yield f"{id} has overrides both for exercises and for the total, which is final."
+            if override.exercises and row.score is None:
+                yield f"The override of {id} gives no total: their other exercises have no score."

@@ -5,8 +5,9 @@ The engine takes modules and data from beside the main file, so nobody else's ma
 
 import errno
 import hashlib
+import re
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +15,15 @@ from typing import NamedTuple
 from ridgemark.graders.errors import UnusableSubmission
 from ridgemark.graders.report import printable
 from ridgemark.graders.source.files import LARGEST_ARCHIVE, LARGEST_FILE, MB, MOST_FILES
-from ridgemark.graders.source.submission import SeveralSolutions, Submission, open_submission
+from ridgemark.graders.source.submission import SeveralSolutions, open_submission
+from ridgemark.graders.task import Spec
 
 from .download import Download, FolderDownload, escapes
+from .readings import Reading
 
 _MOST_ZIPS = 10
+# What Canvas and browsers add to the name of a second copy.
+_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))(?=\.py$)")
 _BAD_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
 
@@ -37,7 +42,7 @@ class Work(NamedTuple):
 
 
 def collect(download: Download, names: Mapping[str, str]) -> Work:
-    """`names` maps each name that the student gave a file to its name in the download."""
+    """Read one student's files. `names` maps their own names to those in the download."""
     if len(names) > MOST_FILES:
         raise UnusableSubmission(f"The submission holds more than {MOST_FILES} files.")
     sizes, left_out = {}, []
@@ -61,31 +66,36 @@ def collect(download: Download, names: Mapping[str, str]) -> Work:
 
 
 def collect_folder(folder: Path) -> Work:
-    """A folder that holds one student's files and nothing else."""
+    """Read a folder that holds one student's files and nothing else."""
     download = FolderDownload(folder)
     return collect(download, {name: name for name in download.names() if name[-1] != "/"})
 
 
-@contextmanager
-def staged(work: Work, wanted: Collection[str]) -> Iterator[Submission]:
-    """For a platform, where a student who handed in several solutions can hand in again."""
-    with solutions(work, wanted) as found:
-        if len(found) > 1:
-            raise SeveralSolutions("The submission", found)
-        yield found[0]
+def doubled_module(work: Work) -> str:
+    """Return a sentence if a module that the code imports was handed in in two versions."""
+    for name, content in work.files.items():
+        original = _COPY_NUMBER.sub("", name)
+        if work.files.get(original, content) != content:
+            module = re.escape(Path(original).stem)
+            # A line of a notebook starts after a quote mark.
+            pattern = rf'(?m)^[ \t"]*(import +([\w.]+, *)*|from +){module}\b'.encode()
+            importers = (text for other, text in work.files.items() if other != name)
+            if any(re.search(pattern, text) for text in importers):
+                return printable(f"It holds two versions of a module: {original} and {name}.")
+    return ""
 
 
 @contextmanager
 def solutions(
-    work: Work, wanted: Collection[str], within: Path | None = None
-) -> Iterator[list[Submission]]:
-    """Those that define most of `wanted`, in a folder that lasts as long as the block."""
+    work: Work, specs: Sequence[Spec], within: Path | None = None
+) -> Iterator[list[Reading]]:
+    """Give every way to read the work, from a folder that lasts as long as the block."""
     with tempfile.TemporaryDirectory(prefix="ridgemark-", dir=within) as private:
         folder = Path(private)
         for name, content in work.files.items():
             _write(folder, name, content)
         try:
-            found = _work_in(folder, work, wanted)
+            found = _readings(folder, work, specs)
         except UnusableSubmission as refusal:
             reason = str(refusal).replace(printable(str(folder / "_"))[:-1], "")
             reason = reason.replace(printable(private), "The submission")
@@ -106,25 +116,21 @@ def _write(folder: Path, name: str, content: bytes) -> None:
         ) from None
 
 
-def _work_in(folder: Path, work: Work, wanted: Collection[str]) -> list[Submission]:
-    """Zips are opened only if the loose files hold no work, since one may be data or a backup."""
-    zips = [folder / name for name in sorted(work.files) if name.lower().endswith(".zip")]
-    idle, written, refusals = [], [], []
-    for place in [folder, *zips[:_MOST_ZIPS]]:
+def _readings(folder: Path, work: Work, specs: Sequence[Spec]) -> list[Reading]:
+    """Return the readings of the loose files and of each zip, less those that answer nothing."""
+    zips = sorted(name for name in work.files if name.lower().endswith(".zip"))
+    if len(zips) > _MOST_ZIPS:
+        raise UnusableSubmission(f"The submission holds more than {_MOST_ZIPS} zips.")
+    found, refusals = [], []
+    for archive in ["", *zips]:
         try:
-            submission = open_submission(place, wanted)
+            submissions = [open_submission(folder / archive, [spec.functions for spec in specs])]
         except SeveralSolutions as several:
-            return several.candidates
-        except UnusableSubmission as refusal:
+            submissions = several.candidates
+        except UnusableSubmission as refusal:  # A zip may well hold nothing but data.
             refusals.append(refusal)
             continue
-        binders = filter(None, map(submission.binders, wanted))
-        if all(found[-1].is_placeholder for found in binders):
-            idle.append(submission)
-        elif place == folder:
-            return [submission]
-        else:
-            written.append(submission)
-    if written or idle:
-        return list({submission.text: submission for submission in written or idle[:1]}.values())
-    raise refusals[-1]
+        found += [Reading(submission, archive) for submission in submissions]
+    if not found:
+        raise refusals[-1]
+    return [reading for reading in found if any(map(reading.answers, specs))] or found[:1]

@@ -1,13 +1,17 @@
-"""The folder of results. One run at a time writes to it, and only whole files."""
+"""Keeps the folder of results. One run at a time writes to it, and only whole files.
+
+A file that somebody has edited is never overwritten or removed: it is set aside under a new name.
+"""
 
 import hashlib
 import json
+import re
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -15,17 +19,39 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import Report
 
 from ..files import write_atomically
+from ..record import derive
 from .jobs import Marked
+
+# A page ends with a digest of itself, so that an edit shows even after a run that was killed.
+_STAMPED_PAGE = re.compile(rb"(.*)<!-- sha256 ([0-9a-f]{64}) -->\n", re.DOTALL)
+_DAMAGE = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class LastRun(NamedTuple):
+    """What the last run that reached its end left for the next.
+
+    assignment: its title and its path. digests: those of the tables that it wrote, by name.
+    """
+
+    assignment: Sequence[str] = ()
+    scores: Mapping[str, float | None] | None = None
+    digests: Mapping[str, str] = {}
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.root, self.staging = root, root / ".staging"
+    """The folder of results. `kept` has the old and the new path of each file that was set aside.
+
+    Results are sealed with the course's `secret`, so that one that was changed is not reused.
+    """
+
+    def __init__(self, root: Path, secret: bytes) -> None:
+        self.root, self.staging, self._secret = root, root / ".staging", secret
         self._students, self._last_run = root / "students", root / ".last-run.json"
+        self.kept: list[tuple[Path, Path]] = []
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The system frees the lock however the run ends."""
+        """Keep other runs out. The system frees the lock however this one ends."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             held = FileLock(self.root / ".lock").acquire(blocking=False)
@@ -40,63 +66,95 @@ class Store:
                 shutil.rmtree(self.staging, ignore_errors=True)
 
     def result(self, student_id: str) -> Marked | None:
-        """A damaged result is as good as none: it is graded again."""
-        try:
+        """Return a student's stored result, or None if it is absent, damaged or changed."""
+        with suppress(FileNotFoundError, *_DAMAGE):
             data = json.loads((self._students / student_id / "result.json").read_bytes())
-            return Marked(data["key"], Report.from_json(data), data["refusal"])
-        except (FileNotFoundError, AttributeError, LookupError, TypeError, ValueError):
-            return None
+            if data.pop("seal") == self._seal(data):
+                facts = {name: data[name] for name in Marked._fields if name != "report"}
+                return Marked(report=Report.from_json(data), **facts)
+        return None
 
     def save(self, student_id: str, marked: Marked | None, feedback: str) -> None:
-        folder = self._students / student_id
-        if marked is None:
-            (folder / "result.json").unlink(missing_ok=True)
-        else:
-            data = {**marked.report.to_json(), "key": marked.key, "refusal": marked.refusal}
-            _update(folder / "result.json", json.dumps(data) + "\n")
-        _update(folder / "feedback.html", feedback)
+        """Write a student's page, and write or remove their result."""
+        folder, text = self._students / student_id, None
+        if marked:
+            facts = {name: fact for name, fact in marked._asdict().items() if name != "report"}
+            data = {**marked.report.to_json(), **facts}
+            text = json.dumps({**data, "seal": self._seal(data)}) + "\n"
+        self._put(folder / "result.json", text)
+        self._put(folder / "feedback.html", feedback)
 
     def keep_only(self, student_ids: Collection[str]) -> None:
-        """Removes what we wrote for anyone else, and nothing but that."""
+        """Remove what we wrote for anyone else, and nothing but that."""
         # Where letter case is ignored, the folder of S1 may be the one named s1.
         by_case = {id.casefold(): self._students / id for id in student_ids}
         for folder in self._students.glob("*"):
             twin = by_case.get(folder.name.casefold())
             kept = folder.name in student_ids or (twin and twin.exists() and twin.samefile(folder))
             if not kept and folder.is_dir():
-                (folder / "result.json").unlink(missing_ok=True)
-                (folder / "feedback.html").unlink(missing_ok=True)
+                self._put(folder / "result.json", None)
+                self._put(folder / "feedback.html", None)
                 with suppress(OSError):
                     folder.rmdir()
 
-    def last_run(self) -> dict[str, Any]:
-        """What the last run that reached its end left for the next."""
-        with suppress(FileNotFoundError, ValueError):
-            return dict(json.loads(self._last_run.read_bytes()))
-        return {}
+    def last_run(self) -> LastRun:
+        """Return the facts of the last complete run. A damaged record counts as none."""
+        with suppress(FileNotFoundError, *_DAMAGE):
+            data = json.loads(self._last_run.read_bytes())
+            title, place = map(str.__str__, data["assignment"])
+            scores = {id: None if s is None else float(s) for id, s in data["scores"].items()}
+            digests = {"grades.csv": data["grades"], **data.get("digests", {})}
+            return LastRun((title, place), scores, digests)
+        return LastRun()
 
-    def publish(self, files: Mapping[str, str | None], facts: Mapping[str, Any]) -> Path | None:
-        """Writes or, for None, removes each file. Gives the new path of an edited grades.csv."""
-        grades, aside = self.root / "grades.csv", None
-        fresh = _digest((files[grades.name] or "").encode(errors="replace"))
-        ours = (fresh, self.last_run().get("grades"))
-        if grades.exists() and _digest(grades.read_bytes()) not in ours:
-            names = (self.root / f"grades-edited-{number}.csv" for number in count(1))
-            aside = grades.rename(next(path for path in names if not path.exists()))
-        for name, content in files.items():
-            if content is None:
-                (self.root / name).unlink(missing_ok=True)
-            else:
-                _update(self.root / name, content)
-        write_atomically(self._last_run, json.dumps({**facts, "grades": fresh}))
-        return aside
+    def publish(
+        self,
+        files: Mapping[str, str | None],
+        assignment: Sequence[str],
+        scores: Mapping[str, float | None],
+    ) -> None:
+        """Write each of the class's files, or remove it if its text is None, and end the run."""
+        for name, text in files.items():
+            self._put(self.root / name, text)
+        digests = {name: _digest(_encoded(text)) for name, text in files.items() if text}
+        facts = {"assignment": assignment, "scores": scores, "grades": digests.pop("grades.csv")}
+        write_atomically(self._last_run, json.dumps({**facts, "digests": digests}))
+
+    def _put(self, path: Path, text: str | None) -> None:
+        content = None if text is None else _encoded(text)
+        if content is not None and path.suffix == ".html":
+            content += f"<!-- sha256 {_digest(content)} -->\n".encode()
+        if path.exists():
+            present = path.read_bytes()
+            if present == content:
+                return
+            if self._is_edited(path, present):
+                names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+                aside = next(name for name in names if not name.exists())
+                self.kept.append((path, path.rename(aside)))
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_atomically(path, content)
+
+    def _is_edited(self, path: Path, content: bytes) -> bool:
+        if path.suffix == ".csv":
+            return _digest(content) != self.last_run().digests.get(path.name)
+        if path.suffix == ".html" and b"<!-- sha256 " in content:
+            stamped = _STAMPED_PAGE.fullmatch(content)
+            return not stamped or _digest(stamped[1]) != stamped[2].decode()
+        if path.suffix == ".json" and b'"seal"' in content:
+            return self.result(path.parent.name) is None
+        # It has lost its stamp, or release 0.1.0 wrote it. Only its date can tell which.
+        return not self._last_run.exists() or path.stat().st_mtime > self._last_run.stat().st_mtime
+
+    def _seal(self, data: Mapping[str, Any]) -> str:
+        return f"{derive(self._secret, 'result', data):012x}"
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _update(path: Path, text: str) -> None:
-    content = text.encode(errors="replace")
-    if not path.exists() or path.read_bytes() != content:
-        write_atomically(path, content)

@@ -48,9 +48,13 @@ class Summary(NamedTuple):
     def having(self, *statuses: Status) -> list[Row]:
         return [row for row in self.rows if row.status in statuses]
 
+    def flagged(self) -> list[Row]:
+        """Return the rows that have a score, and something that staff should look at."""
+        return [row for row in self.rows if row.flags]
+
     def percentages(self) -> list[float]:
         """Of those who have a score; a 0 for handing nothing in says nothing of the work."""
-        counted = (r for r in self.rows if r.status != "missing" or r.override.score is not None)
+        counted = (r for r in self.rows if r.status != "missing" or r.override_note())
         return [100 * r.score / r.max_score for r in counted if r.score is not None and r.max_score]
 
     def averages(self) -> tuple[float, float] | None:

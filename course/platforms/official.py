@@ -6,15 +6,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ridgemark.graders.errors import GraderFault, UnusableSubmission
+from ridgemark.graders.errors import GraderFault, RidgemarkError, UnusableSubmission
 from ridgemark.graders.report import Report, Result
 from ridgemark.graders.sandbox.launcher import Launcher
 
+from .plain_text import inert
 from .running import Budget, Settings
 
 if TYPE_CHECKING:
-    from ridgemark.graders.source.submission import Submission
+    from ridgemark.graders.task import Spec
 
+    from ..classrun.readings import Reading
     from ..variants import Variant
 
 _LAST_MOMENT = 0.93
@@ -36,7 +38,8 @@ def official_grader(
     try:
         # Started first, so that it loads NumPy while this process does.
         with Launcher(hidden) as launcher:
-            grader = Grader(bundle, submission, settings, budget, launcher)
+            with _faults_kept_from_students():
+                grader = Grader(bundle, submission, settings, budget, launcher)
             if not launcher.confined:
                 raise GraderFault(_UNCONFINED)
             yield grader
@@ -44,7 +47,36 @@ def official_grader(
         faulthandler.cancel_dump_traceback_later()
 
 
+@contextmanager
+def _faults_kept_from_students() -> Iterator[None]:
+    """Send the text of a fault to the log alone, since it may quote an official case or answer."""
+    try:
+        yield
+    except UnusableSubmission:
+        raise
+    except RidgemarkError as error:
+        print(inert(str(error)))
+        raise GraderFault("The grader's log tells them the cause.") from None
+
+
+def _refuse_rivals(readings: "Sequence[Reading]", specs: "Sequence[Spec]") -> None:
+    """Refuse two different answers to one exercise, so that the student hands in again.
+
+    Nothing is run first. To accept those that earn the same would tell of scores that are hidden.
+    """
+    for spec in specs:
+        rivals = {r.home(spec).text: r.label(spec) for r in readings if r.answers(spec)}
+        if len(rivals) > 1:
+            names = " and ".join(list(rivals.values())[:3])
+            raise UnusableSubmission(f"It holds several solutions, {names}: hand in only one.")
+    # One file can have several readings, if it may import its answers from either of two.
+    if len({reading.archive for reading in readings}) < len(readings):
+        raise UnusableSubmission("It holds several solutions: hand in only one.")
+
+
 class Grader:
+    """Grades the submission that a platform has laid out, within the platform's limits."""
+
     def __init__(
         self, bundle: Path, submission: Path, settings: Settings, budget: Budget, launcher: Launcher
     ) -> None:
@@ -59,37 +91,54 @@ class Grader:
         self._submission, self._budget, self._launcher = submission, budget, launcher
 
     def best(self, variants: "Sequence[Variant]") -> Report:
-        """A group's one file may follow the sheet of any of its members."""
+        """Return the best report, since a group may follow the sheet of any of its members."""
         distinct = list({v._replace(student=variants[0].student): None for v in variants})
-        reports = [self._report(v, 1 / (len(distinct) - n)) for n, v in enumerate(distinct)]
+        with _faults_kept_from_students():
+            reports = [self._report(v, 1 / (len(distinct) - n)) for n, v in enumerate(distinct)]
         return max(reports, key=lambda report: report.share)
 
     def named_in_header(self, variants: "Sequence[Variant]") -> "Variant | None":
-        """For test runs only: a student could copy a classmate's header."""
-        from ridgemark.graders.source.submission import open_submission
-
+        """Return the variant in the file's header. A student could copy one, so only tests ask."""
+        from ..classrun.staging import collect_folder, solutions
         from ..header import read_header
         from ..live import header_of
 
-        with suppress(UnusableSubmission):
-            submission = open_submission(self._submission, self._functions(variants[0]))
+        specs = [task.spec for task in self._planner.plan(variants[0]).tasks]
+        with (
+            suppress(UnusableSubmission),
+            solutions(collect_folder(self._submission), specs) as read,
+        ):
+            submission = read[0].submission
             if header := read_header(submission.text, submission.main.file):
                 marks = ((v, header_of(self._planner.plan(v), v).mark) for v in variants)
                 return next((variant for variant, mark in marks if mark == header.mark), None)
         return None
 
-    def _functions(self, variant: "Variant") -> list[str]:
-        return [name for task in self._planner.plan(variant).tasks for name in task.spec.functions]
-
     def _report(self, variant: "Variant", share: float) -> Report:
-        from ..classrun.staging import collect_folder, staged
+        from ..classrun.readings import combine
+        from ..classrun.staging import collect_folder, doubled_module, solutions
 
         plan, work = self._planner.plan(variant), collect_folder(self._submission)
-        work = work._replace(files=(files := dict(work.files)))
-        with staged(work, self._functions(variant)) as submission:
+        specs = [task.spec for task in plan.tasks]
+        if doubt := doubled_module(work):
+            raise UnusableSubmission(f"{doubt} Hand in only one.")
+        files = dict(work.files)
+        work = work._replace(files=files)
+        with solutions(work, specs) as readings:
             files.clear()  # They are on disk now, and the worker needs the memory.
-            report = self._budget.grade(submission, plan.tasks, self._launcher, plan.rules, share)
-            form = self._form_notes(submission, variant, report, share)
+            _refuse_rivals(readings, specs)
+            reports = [
+                self._budget.grade(
+                    reading.submission,
+                    plan.tasks,
+                    self._launcher,
+                    plan.rules,
+                    share / (len(readings) - n),
+                )
+                for n, reading in enumerate(readings)
+            ]
+            report, sources, _ = combine(readings, reports, specs)
+            form = self._form_notes(sources, variant, report, share)
         return report._replace(title=plan.title, notes=(*report.notes, *work.left_out, *form))
 
     def visibility(self, result: Result) -> str:
@@ -100,7 +149,7 @@ class Grader:
         return "after_published" if held and shown else assignment.visibility
 
     def _form_notes(
-        self, submission: "Submission", variant: "Variant", report: Report, share: float
+        self, sources: "Sequence[Reading]", variant: "Variant", report: Report, share: float
     ) -> list[str]:
         """What is wrong with the form of hidden answers, from tasks that do not hold the keys."""
         from ..plan import Planner
@@ -116,8 +165,10 @@ class Grader:
         read = {r.id for r in hidden if r not in unread}
         planner = Planner(self.assignment._replace(practice_answers=False), official=False)
         plan = planner.plan(variant)
-        if tasks := [task for task in plan.tasks if task.spec.id in read]:
-            again = self._budget.grade(submission, tasks, self._launcher, plan.rules, share)
+        asked = [(source, t) for source, t in zip(sources, plan.tasks) if t.spec.id in read]
+        for reading in dict.fromkeys(source for source, _ in asked):
+            tasks = [task for source, task in asked if source == reading]
+            again = self._budget.grade(reading.submission, tasks, self._launcher, plan.rules, share)
             unread += [r for r in again.exercises if r.status != "passed"]
         problems = [f"{result.id}: {result.message}" for result in unread]
         return problems or [

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ridgemark.course.classrun.directory import Directory
-from ridgemark.course.classrun.gradebooks import read_gradebook
 from ridgemark.course.classrun.gradescope_export import read_metadata
+from ridgemark.course.classrun.inputs import read_gradebook
 from ridgemark.course.classrun.layouts import find_handins
 from ridgemark.course.classrun.matching import match, own_students
 from ridgemark.course.classrun.rows import Row

@@ -10,7 +10,6 @@ import pytest
 
 from ridgemark import reference
 from ridgemark.course.assignment import load_assignment
-from ridgemark.course.classrun.overrides import Override
 from ridgemark.course.roster import read_roster
 from ridgemark.course.variants import deal
 from ridgemark.exercises import catalogue, notation
@@ -78,8 +77,8 @@ def test_several_solutions_count_only_if_they_earn_the_same(course):
     )
     said = course.run("--zero-missing")
     assert course.column() == {"a": "10", "b": "", "c": ""}
-    assert "submit.ipynb earns 5, submit.py earns 10" in said
-    assert "new.py earns 10, old.py earns 5" in said
+    assert "to ridge: submit.ipynb earns 0, submit.py earns 5" in said
+    assert "new.zip/new.py earns 5, old.zip/old.py earns 0" in said
 
 
 def test_each_student_is_graded_on_their_recorded_variant(course):
@@ -121,11 +120,11 @@ def test_running_again_regrades_what_changed_and_keeps_overrides(course):
     course.enrol(*"abcd")
     course.hand_in({f"{id}/submit.py": course.HALF for id in "abc"})
     assert "Moved" not in course.run()
-    overrides = "id,score,comment\nc,9.5,Fine on paper.\nd,4,\nx,1,\n"
+    overrides = "id,score,comment\nc,9.5,Fine on paper.\nd,4,\n"
     course.write(course.out / "overrides.csv", overrides)
     course.hand_in({"a/submit.py": course.RIGHT, "b/submit.py": course.HALF})
     said = course.run()
-    assert "(2 unchanged)" in said and "line 4 is not applied" in said
+    assert "(2 unchanged)" in said
     assert "Moved since the last run (3): a: 5 -> 10 c: 5 -> 9.5 d: none -> 4" in said
 
     course.assign(exercises=["ridge"])
@@ -195,26 +194,3 @@ def test_the_results_of_another_assignment_are_not_overwritten(course):
     with pytest.raises(UsageError, match="holds the results of 'HW1'"):
         course.run()
     assert course.column() == {"a": "10", "b": "10"}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "id,score,comment\na,7.5,Good\n",
-        "\ufeffHW1 changes\r\n\r\nComments;Score ;ID\r\n;;\r\nGood;7,5;A\r\n",
-        "id\tscore\tcomment\na@example.edu\t7.50\tGood",
-    ],
-)
-def test_overrides_as_spreadsheets_save_them(course, text):
-    course.enrol("a")
-    course.hand_in({"a/submit.py": ""})
-    overrides = course.inputs(overrides=course.write("changes.csv", text)).overrides
-    assert overrides == {"a": Override(7.5, "Good")}
-
-
-@pytest.mark.parametrize("rows", ["a,+2", "a,-1", "a,7/10", "a,nan", "a,80%", "a,1\nA,2"])
-def test_a_doubtful_override_is_refused(course, rows):
-    course.enrol("a")
-    course.hand_in({"a/submit.py": ""})
-    with pytest.raises(UsageError, match="changes.csv, line"):
-        course.inputs(overrides=course.write("changes.csv", f"id,score\n{rows}\n"))

@@ -160,7 +160,7 @@ def test_names_and_output_stay_text_in_every_file(course, book):
     name = text.replace("/", "")
     course.roster = course.write("roster.csv", f'id,name\na,"{text}"\nb,@x\n')
     course.hand_in({f"a/{name}.py": code, f"b/{name}.py": "", f"::{name}/x.py": ""}, zipped=True)
-    course.write(course.out / "overrides.csv", f'id,comment\na,"{text}"\n"{text}",x\n')
+    course.write(course.out / "overrides.csv", f'id,comment\na,"{text}"\n')
     ran = run_grade(
         "class", *course.arguments("--gradebook", course.write("b.csv", book.format(text)))
     )

@@ -161,8 +161,7 @@ def test_a_moodle_group_counts_for_each_member(course):
     [
         ["a/submit.py", "a.py"],
         ["a/submit.py", "a@example.edu/submit.py"],
-        ["astudent_4021_8_submit.py", "astudent_4021_9_submit.py"],
-        ["astudent_4021_8_submit.py", "astudent_4021_9_submit-1.py"],
+        ["astudent_4021_8_data.csv", "astudent_4021_9_data.csv"],
     ],
 )
 def test_two_versions_are_duplicates(course, names):

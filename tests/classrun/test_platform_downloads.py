@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ridgemark.course.classrun.gradebooks import read_gradebook
+from ridgemark.course.classrun.inputs import read_gradebook
 from ridgemark.course.classrun.rows import Row
 from ridgemark.course.roster import Student
 from ridgemark.graders.errors import UsageError
@@ -94,7 +94,12 @@ def test_moodle_lateness_and_worksheet(course):
         "c": (f"{sent} - 9 hours late", "Yes", "Monday, 2 March 2026, 09:15", ""),
         "d": (sent, "Yes", "Monday, 2 March 2026, 12:30 AM", "Autograder: 0/10."),
         "e": (sent, "No", "Tuesday, 3 March 2026, 8:00 PM", ""),
-        "f": (f"{sent} - Extension granted until: x", "Yes", "Tuesday, 3 March 2026, 8:00 PM", ""),
+        "f": (
+            f"{sent} - Extension granted until: 2026-03-04 12:00",
+            "Yes",
+            "Tuesday, 3 March 2026, 8:00 PM",
+            "",
+        ),
         "g": ("No submission", "Yes", "-", ""),
     }
     lines = (
@@ -153,3 +158,28 @@ def test_a_grade_that_moodle_would_skip_in_silence_is_reported(course):
     assert upload[1] == "Participant 71,Student A,,5.00"
     assert "above its maximum" in notices[1]
     assert "not a number" in filled(course, text.replace("5.00", "#REF!"))[1][0]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [('"F, Student",,f,lf,Sec 1,,,', "line 10: this student has no ID"), ("G,4021", "line 4 too")],
+)
+def test_a_canvas_row_that_would_be_passed_over_is_refused(course, row, cause):
+    with pytest.raises(UsageError, match=cause):
+        filled(course, CANVAS + row)
+
+
+def test_an_extension_that_would_be_passed_over_is_refused(course):
+    course.hand_in({"cstudent_LATE_4023_9_submit.py": ""})
+    course.assign(POLICY.format("flat = 0.5"))
+    with pytest.raises(UsageError, match="extensions.c is no student's id.*--roster"):
+        course.inputs()
+    course.assign(POLICY.format("").replace("{ c =", "{ C = 2026-03-09, c ="))
+    with pytest.raises(UsageError, match="extensions.c is the same student as C"):
+        course.inputs()
+
+
+def test_a_rosters_further_columns_are_named(course):
+    course.roster = course.write("roster.csv", "id,Section\na,1\n")
+    course.hand_in({"a/submit.py": ""})
+    assert course.inputs().notices == ["These columns of the roster are not used: Section."]
