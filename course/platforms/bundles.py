@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,14 @@ from ..plan import Planner
 from ..practice import frozen, practice_file
 from ..variants import Variant, recorded, variant_of
 from . import gradescope, prairielearn
-from .contents import Files, common_files, private_files, render, write_folder, zipped
-from .github import COMMON, practice_path
+from .contents import common_files, private_files, render, write_folder, zipped
+from .practice_archive import ARCHIVE, COMMON, pack
 from .running import DID_NOT_FINISH, OWN_MEMORY_MB, Settings
 
 GITHUB_FOLDER = ".github/ridgemark"
 BASE_IMAGE = "python:3.12-slim"
-# Every student's repository holds a copy of the bundle.
-_MOST_PRACTICE = 10 * 2**20
+# Classroom 50's runner fetches at most 10 MiB. The rest is left for the archive that it makes.
+_LARGEST_PUBLIC_BUNDLE = 10 * 2**20 - 2**17
 _WHEELS = "ridgemark-*.whl"
 
 
@@ -37,7 +37,7 @@ def build_gradescope(
     seconds: int = 600,
     staff: Sequence[str] = (),
 ) -> list[str]:
-    """Writes the zip. Like its siblings, it gives what the instructor has to be told."""
+    """Write the zip, and return what the instructor has to be told."""
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise UsageError(f"Gradescope takes a zip: use --out {printable(out.stem)}.zip.")
     variants = _variants(assignment)
@@ -113,14 +113,16 @@ def build_github(
     planner = Planner(assignment._replace(practice_answers=False), official=False)
     variants = _variants(assignment)
     plans = map(planner.plan, variants)
-    functions = sorted({name for p in plans for task in p.tasks for name in task.spec.functions})
+    functions = sorted({task.spec.functions for plan in plans for task in plan.tasks})
     files, wheel = common_files(
         assignment, Settings("", memory, seconds, (), functions), student=True
     )
-    practice = _practice_files(planner, variants)
-    files |= {**practice, "autograder.py": render("github/autograder.py", wheel=wheel)}
+    files["autograder.py"] = render("github/autograder.py", wheel=wheel)
+    room = _LARGEST_PUBLIC_BUNDLE - sum(map(len, files.values()))
+    if practice := pack(_practice_files(planner, variants), room):
+        files[ARCHIVE] = practice
     workflow = render("github/workflow.yml", folder=GITHUB_FOLDER, minutes=seconds // 60 + 2)
-    _remove(out / GITHUB_FOLDER, practice_path("*"), _WHEELS)
+    _remove(out / GITHUB_FOLDER, ARCHIVE, "practice/*.ridgemark", _WHEELS)
     write_folder(out / GITHUB_FOLDER, files, 0o666)
     write_atomically(out / ".github/workflows/ridgemark.yml", workflow)
     notes = [
@@ -148,28 +150,29 @@ def _variants(assignment: Assignment) -> list[Variant]:
     return dealt or [variant_of(assignment, None)]
 
 
-def _practice_files(planner: Planner, variants: list[Variant]) -> Files:
-    files, size, freezer = {}, 0, lru_cache(512)(frozen)
-    for variant in variants:
+def _practice_files(planner: Planner, variants: list[Variant]) -> Iterator[tuple[str, bytes]]:
+    """Yield each variant's file, named by the mark in its starter's header, which names nobody."""
+    freezer = lru_cache(512)(frozen)
+    # Like conventions go together, so that the archive finds the parts that they share.
+    for variant in sorted(variants, key=lambda variant: repr(variant.convention)):
         plan = planner.plan(variant)
         name = header_of(plan, variant).mark if planner.assignment.is_personal else COMMON
-        files[practice_path(name)] = content = practice_file(plan, variant, freezer)
-        if (size := size + len(content)) > _MOST_PRACTICE and len(files) > 1:
-            return {}
-    return files
+        yield str(name), practice_file(plan, variant, freezer)
 
 
 def _memory_warning(assignment: Assignment, memory: int) -> list[str]:
     wanted, left = assignment.rules.limits.memory_mb, memory - OWN_MEMORY_MB
+    if left >= wanted:
+        return []
     advice = "For more, raise the platform's limit and give it as --memory."
-    return [f"Students' code gets {left} MB of memory, not {wanted}. {advice}"] * (left < wanted)
+    return [f"Students' code gets {left} MB of memory, not {wanted}. {advice}"]
 
 
 def _extension_warning(assignment: Assignment) -> list[str]:
     known = {id.casefold() for id in recorded(assignment)}
     unknown = printable(", ".join(i for i in assignment.extensions if i.casefold() not in known))
     warning = f"These extensions count only for that very student id or email there: {unknown}."
-    return [warning] * bool(unknown)
+    return [warning] if unknown else []
 
 
 def _question_info(

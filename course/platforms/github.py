@@ -11,14 +11,8 @@ from ridgemark.graders.sandbox.launcher import Launcher
 
 from ..files import write_atomically
 from .github_output import classroom_result, log, summary
+from .practice_archive import COMMON, unpack
 from .running import Budget, NoGrade, Settings, attempt, write_results
-
-COMMON = "common"
-
-
-def practice_path(name: int | str) -> str:
-    """A variant's file is named by the mark in its starter's header, which names nobody."""
-    return f"practice/{name}.ridgemark"
 
 
 def main(bundle: Path, spent: float) -> int:
@@ -45,16 +39,17 @@ def _graded(bundle: Path, spent: float) -> Report:
         from ridgemark.graders.source.submission import open_submission
 
         from ..header import PRACTICE_FILE, read_header
-        from ..practice import parse_practice, read_practice
+        from ..practice import parse_practice
 
-        submission = open_submission(Path.cwd(), settings.functions)
+        submission = open_submission(Path.cwd(), [tuple(names) for names in settings.functions])
         file = submission.main.file
-        stored = bundle / practice_path(COMMON)
-        header = None if stored.exists() else read_header(submission.text, file)
-        if header and isinstance(header.mark, int):
-            stored = bundle / practice_path(header.mark)
-        if stored.exists():
-            practice = read_practice(stored)
+        header = None
+        if not (stored := unpack(bundle, COMMON)):
+            headers = (read_header(each.text, each.main.file) for each in submission.neighbours)
+            header = next(filter(None, headers), None)
+            stored = unpack(bundle, str(header.mark)) if header else None
+        if stored:
+            practice = parse_practice(stored)
         elif own := submission.files.read(posixpath.join(submission.folder, PRACTICE_FILE)):
             try:
                 practice = parse_practice(own)
@@ -65,8 +60,9 @@ def _graded(bundle: Path, spent: float) -> Report:
         else:
             raise UnusableSubmission(f"Commit your handout's {PRACTICE_FILE} beside {file}.")
         report = budget.grade(submission, practice.tasks, launcher, practice.rules)
-    unchecked = f"Only official grading can mark {', '.join(practice.left_out)}."
-    notes = (*report.notes, *[unchecked] * bool(practice.left_out))
+    notes = report.notes
+    if practice.left_out:
+        notes += (f"Only official grading can mark {', '.join(practice.left_out)}.",)
     return report._replace(title=practice.title, practice=True, notes=notes)
 
 

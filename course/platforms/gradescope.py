@@ -27,7 +27,9 @@ def main(root: Path) -> None:
 
 def without_grade(cause: NoGrade) -> dict[str, Any]:
     """Results without a score are invalid, and Gradescope would then not show the reason."""
-    text = str(cause) + "\nThe 0 shown is a placeholder until they regrade." * cause.is_fault
+    text = str(cause)
+    if cause.is_fault:
+        text += "\nThe 0 shown is a placeholder until they regrade."
     name = "Not graded: a fault of the grader" if cause.is_fault else "Unusable submission"
     return {
         "score": 0,
@@ -49,7 +51,8 @@ def _graded(root: Path) -> dict[str, Any]:
             group = members(metadata, assignment)
             variants = list(group.values())
             factor, note = lateness(metadata, assignment, group)
-            lines += [f"Handed in {note}."] * bool(note)
+            if note:
+                lines.append(f"Handed in {note}.")
         elif assignment.is_personal:
             dealt = list(recorded(assignment).values())
             variants = [grader.named_in_header(dealt) or dealt[0]]

@@ -22,9 +22,10 @@ def junit_xml(report: Report) -> str:
 
 
 def _case(result: Result, report: Report) -> Element:
-    file = result.location.file if result.location else report.file
-    case = Element("testcase", classname="ridgemark", name=_inert(result.id), file=_inert(file))
-    score = f"{score_text(result)} {'practice ' * report.practice}points"
+    # Jenkins's schema allows no `file` on a test case, so only a failure's text names the file.
+    case = Element("testcase", classname="ridgemark", name=_inert(result.id))
+    unit = "practice points" if report.practice else "points"
+    score = f"{score_text(result)} {unit}"
     if result.status == "passed":
         body, notes = SubElement(case, "system-out"), []
     else:

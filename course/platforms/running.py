@@ -37,14 +37,14 @@ class Settings(NamedTuple):
 
     memory_mb, seconds: what the platform gives to one whole run.
     staff: email addresses whose submissions are test runs.
-    functions: the names by which a public bundle picks out the main file.
+    functions: the accepted names of each exercise, by which a public bundle finds its file.
     """
 
     assignment: str
     memory_mb: int
     seconds: float
     staff: Sequence[str] = ()
-    functions: Sequence[str] = ()
+    functions: Sequence[Sequence[str]] = ()
 
     @classmethod
     def read(cls, folder: Path) -> "Settings":

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+import tarfile
 import zipfile
 import zlib
 from contextlib import suppress
@@ -11,11 +12,14 @@ from contextlib import suppress
 import pytest
 from markdown_it import MarkdownIt
 from platform_layouts import GitHub
+from support import run_grade
 
 from ridgemark.course.assignment import load_assignment
 from ridgemark.course.platforms import bundles
 from ridgemark.course.platforms.github_output import classroom_result, summary
-from ridgemark.course.practice import read_practice
+from ridgemark.course.practice import parse_practice
+from ridgemark.course.roster import anonymous
+from ridgemark.course.variants import deal
 from ridgemark.exercises import catalogue
 from ridgemark.graders.report import Report, Result
 
@@ -126,7 +130,7 @@ def test_classroom_50_gets_its_result(course, plain, has_work):
 
 def test_a_fault_is_an_error_of_classroom_50s_and_no_score(course, plain):
     plain.hand_in({"submit.py": course.RIGHT})
-    (plain.folder / ".github/ridgemark/practice/common.ridgemark").write_text("damaged")
+    (plain.folder / ".github/ridgemark/practice.tar.xz").write_text("damaged")
     assert plain.run(CLASSROOM).returncode == 3
     assert not (plain.folder / "result.json").exists()
     assert "not a mistake in your work" in plain.summary()
@@ -153,7 +157,7 @@ def test_the_header_chooses_the_variant_and_questions_are_not_marked(dealt, pers
 
 
 def test_in_a_large_class_each_student_commits_their_practice_file(dealt, lay_out, monkeypatch):
-    monkeypatch.setattr(bundles, "_MOST_PRACTICE", 1)
+    monkeypatch.setattr(bundles, "_LARGEST_PUBLIC_BUNDLE", 1)
     notes = bundles.build_github(load_assignment(dealt.toml), dealt.root / "large")
     assert "too large" in notes[-1]
     layout = lay_out(GitHub, dealt.root / "large")
@@ -163,12 +167,35 @@ def test_in_a_large_class_each_student_commits_their_practice_file(dealt, lay_ou
         assert pushed(layout, files).returncode == status, layout.summary()
 
 
+def test_the_limit_on_the_size_is_for_the_whole_bundle(course, monkeypatch, tmp_path):
+    def size():
+        bundles.build_github(load_assignment(course.toml), tmp_path)
+        return sum(path.stat().st_size for path in (tmp_path / bundles.GITHUB_FOLDER).iterdir())
+
+    monkeypatch.setattr(bundles, "_LARGEST_PUBLIC_BUNDLE", limit := size() - 1)
+    assert size() <= limit
+
+
+@pytest.mark.slow
+def test_a_class_of_100_fits_classroom_50_with_its_practice_files(tmp_path):
+    assert run_grade("new", tmp_path / "hw").returncode == 0
+    deal(assignment := load_assignment(tmp_path / "hw/assignment.toml"), anonymous(100))
+    bundles.build_github(assignment, tmp_path / "out")
+    sizes = {path.name: path.stat().st_size for path in (tmp_path / "out").rglob("*")}
+    assert "practice.tar.xz" in sizes and sum(sizes.values()) <= 10_485_760
+
+
 def opened(content):
     """The bytes, and those of everything that is zipped or deflated inside them."""
     yield content
     if zipfile.is_zipfile(io.BytesIO(content)):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             yield from (name.encode() + archive.read(name) for name in archive.namelist())
+    elif content.startswith(b"\xfd7zXZ"):
+        with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+            for entry in archive:
+                yield entry.name.encode()
+                yield from opened(archive.extractfile(entry).read())
     elif content.startswith(b"Ridgemark practice"):
         for start in re.finditer(rb"\x78[\x01\x5e\x9c\xda]", content):
             with suppress(zlib.error):
@@ -185,7 +212,8 @@ def test_the_bundle_holds_no_solution_secret_or_student(dealt, personal):
     private += [str(student[key]) for student in students for key in ("seed", "name", "email")]
     private += [f"def {id}(" for id in catalogue.topics()]
     assert [text for text in private if text.encode() in public] == []
-    practices = [read_practice(path) for path in files if path.suffix == ".ridgemark"]
+    parts = opened((personal.template / ".github/ridgemark/practice.tar.xz").read_bytes())
+    practices = [parse_practice(part) for part in parts if part.startswith(b"Ridgemark practice")]
     assert [list(practice.tasks[1].keys) for practice in practices] == [[], [], []]
 
 

@@ -1,6 +1,7 @@
 """The Gradescope bundle's own script, run in a copy of /autograder."""
 
 import json
+import re
 import shutil
 import subprocess
 import time
@@ -134,6 +135,50 @@ def test_resubmitting_does_not_tell_whether_an_answer_is_right(new_course, lay_o
     assert all("q_decay_factor: " in text and "well formed" not in text for text in shown[2:])
 
 
+def test_a_table_of_the_answers_that_feedback_shows_earns_nothing(new_course, lay_out):
+    """The file answers only the inputs in its table, and names any other in order to learn it."""
+    layout = lay_out(Gradescope, new_course(exercises=("sigmoid",)).bundle("gradescope"))
+    source = (
+        "import zlib\nimport numpy as np\nSEEN = {}\n"
+        "def sigmoid(z):\n"
+        "    key = zlib.crc32(np.asarray(z).tobytes())\n"
+        "    if key not in SEEN:\n"
+        "        raise ValueError(f'<{{key}}>')\n"
+        "    return 1 / (1 + np.exp(-z))\n"
+    )
+    seen = set()
+    for _ in range(40):
+        results = graded(layout, source.format(sorted(seen)))
+        assert results["score"] == 0
+        shown = set(map(int, re.findall(r"<(\d+)>", json.dumps(results))))
+        if shown <= seen:
+            break
+        seen |= shown
+    assert seen and shown <= seen
+
+
+def test_two_answers_are_refused_without_telling_which_is_right(course, plain):
+    sigmoid, _, ridge = course.RIGHT.partition("def ridge")
+    apart = {"one.py": sigmoid, "two.py": f"import numpy as np\ndef ridge{ridge}"}
+    assert graded(plain, apart)["score"] == 10
+    also_wrong = course.HALF.replace("lam *", "2 * lam *")
+    outputs = {
+        graded(plain, {"submit.py": course.HALF, "final.py": other})["output"]
+        for other in (course.RIGHT, also_wrong)
+    }
+    assert len(outputs) == 1 and "hand in only one" in outputs.pop()
+
+
+def test_the_text_of_an_exercises_fault_is_for_staff_alone(new_course, lay_out):
+    course = new_course(exercises=("stretch",))
+    layout = lay_out(Gradescope, course.bundle("gradescope"))
+    broken = course.OWN.replace("return FACTOR", "raise KeyError('official-canary')  #")
+    (layout.root / "source/assignment/exercises/stretch.py").write_text(broken)
+    results = graded(layout, "def stretch(x):\n    return 3 * x\n")
+    assert_our_fault(results, "log")
+    assert "official-canary" in layout.log and "canary" not in json.dumps(results)
+
+
 def test_a_classmates_file_fails_though_it_carries_their_header(dealt, personal):
     assert scores(graded(personal, dealt.key("1002"), by(user(1))))["ridge"] == 0
 
@@ -208,7 +253,8 @@ def test_an_allowed_library_that_is_not_installed_is_our_fault(new_course, lay_o
     course = new_course('libraries = ["pandas"]')
     layout = lay_out(Gradescope, course.bundle("gradescope"))
     source = course.RIGHT + "import pandas\ndef sigmoid(z):\n    return pandas.Series(z)\n"
-    assert_our_fault(graded(layout, source), "pandas")
+    assert_our_fault(graded(layout, source), "log")
+    assert "pandas" in layout.log
 
 
 def test_the_script_changes_nothing_outside_the_platform(course, plain, tmp_path):

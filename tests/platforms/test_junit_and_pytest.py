@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from junitparser import Failure, JUnitXml
@@ -36,6 +37,9 @@ def test_junit_has_a_case_for_each_exercise(project):
     [failure] = found["ridge"].result
     assert isinstance(failure, Failure) and failure.text.startswith("0/5 points\nsubmit.py:6\n")
     assert "bias" in failure.message
+    # These are all the attributes that Jenkins's schema allows.
+    for case in ElementTree.parse(project / "out.xml").iter("testcase"):
+        assert set(case.attrib) <= {"name", "time", "classname", "group"}
 
 
 def test_junit_keeps_student_text_as_text(course, tmp_path):

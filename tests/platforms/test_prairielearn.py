@@ -1,6 +1,7 @@
 """The PrairieLearn question's own entry point, run in a copy of /grade."""
 
 import json
+import os
 import subprocess
 import uuid
 
@@ -74,6 +75,17 @@ def test_building_again_keeps_the_instructors_edits(new_course):
     second = json.loads(info.read_bytes())
     assert (second["uuid"], second["topic"], page.read_text()) == (first["uuid"], "Ridge", "Mine")
     assert second["externalGradingOptions"]["timeout"] == 60 and not old.exists()
+
+
+def test_the_libraries_are_installed_outside_the_platforms_folder(new_course, lay_out, tmp_path):
+    layout = lay_out(PrairieLearn, new_course().bundle("prairielearn"))
+    # This Python installs nothing, and only notes where it was asked to.
+    (python := tmp_path / "python3").write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\n')
+    python.chmod(0o755)
+    layout.hand_in({"submit.py": ""})
+    layout.run({"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    calls = (tmp_path / "calls").read_text()
+    assert "-m venv --without-pip /" in calls and str(layout.root) not in calls
 
 
 def test_the_script_changes_nothing_outside_the_platform(layout):
