@@ -25,8 +25,8 @@ from ridgemark.graders.runner import Rules, Runner
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.sandbox.limits import Limits
 from ridgemark.graders.source.files import Folder
+from ridgemark.graders.source.graph import Graph
 from ridgemark.graders.source.notebook import Cell
-from ridgemark.graders.source.reach import Graph
 from ridgemark.graders.source.submission import Submission
 from ridgemark.reference import Convention
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from .options import json_option, not_work, only_option, write_json
+from .strict import StrictCommand
 
 if TYPE_CHECKING:
     from ridgemark.graders.report import Report
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--assignment", metavar="TOML|PRESET", help="An assignment file, or epfl, ng or uw.")
 @click.option("--student", metavar="ID", help="Grade on the variant dealt to this student.")

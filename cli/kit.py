@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
+from .strict import StrictCommand
 
-@click.command("kit")
+
+@click.command("kit", cls=StrictCommand)
 @click.option(
     "--out",
     required=True,

@@ -5,9 +5,10 @@ from itertools import groupby
 import click
 
 from .options import json_option, write_json
+from .strict import StrictCommand
 
 
-@click.command("list")
+@click.command("list", cls=StrictCommand)
 @json_option
 def command(json_path: str | None) -> None:
     """List the exercises and questions."""

@@ -7,8 +7,10 @@ import click
 
 from ridgemark.course import scaffold
 
+from .strict import StrictCommand
 
-@click.command("new")
+
+@click.command("new", cls=StrictCommand)
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option(
     "--from",

@@ -9,10 +9,12 @@ import click
 
 from ridgemark.graders.errors import UsageError
 
+from .strict import StrictCommand
+
 _EXTRA = ("markdown_it", "mdit_py_plugins", "pypdf", "tex2typst", "typst")
 
 
-@click.command("sheets")
+@click.command("sheets", cls=StrictCommand)
 @click.argument("source", metavar="TOML")
 @click.option("--roster", metavar="CSV", type=click.Path(path_type=Path), help="The class list.")
 @click.option("--count", metavar="N", type=int, help="Make N anonymous variants instead.")

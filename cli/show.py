@@ -2,8 +2,10 @@
 
 import click
 
+from .strict import StrictCommand
 
-@click.command("show")
+
+@click.command("show", cls=StrictCommand)
 @click.argument("exercise_id", metavar="ID")
 @click.option("--convention", default="ng", metavar="PRESET", help="State it under this preset.")
 def command(exercise_id: str, convention: str) -> None:

@@ -5,9 +5,10 @@ from textwrap import fill
 import click
 
 from .options import only_option
+from .strict import StrictCommand
 
 
-@click.command("verify")
+@click.command("verify", cls=StrictCommand)
 @click.argument("assignment", metavar="[TOML]", required=False)
 @only_option("Verify")
 @click.option("--quick", is_flag=True, help="Use two conventions and fewer seeds.")

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,11 +84,18 @@ class Planner:
         entry, seed = self._entries[name], self.seed
         exercise = self.assignment.load(entry.id)
         assert isinstance(exercise, Exercise)
-        if self.official:
-            seed = derive(self._secret, "cases", entry.id, convention_to_json(convention), seed)
-        return OracleTask(
-            exercise, convention, seed, interface=entry.interface, points=entry.points, dealt=dealt
+        task = partial(
+            OracleTask,
+            exercise,
+            convention,
+            interface=entry.interface,
+            points=entry.points,
+            dealt=dealt,
         )
+        if not self.official:
+            return task(seed)
+        secret = derive(self._secret, "cases", entry.id, convention_to_json(convention), seed)
+        return task(secret, practice=task(seed))
 
 
 def _fixed(entry: Entry) -> dict[str, object]:

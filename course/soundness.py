@@ -10,6 +10,7 @@ from ridgemark.exercises import catalogue, notation
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.runner import Rules
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.verify import Soundness, misnamed, verify
 from ridgemark.reference import PRESETS, Convention, Objective
@@ -50,25 +51,28 @@ def proofs(
 
 def _prove(source: str | None, quick: bool, id: str) -> Soundness:
     load = catalogue.load if source is None else _assignment(source).load
+    rules = Rules() if source is None else _assignment(source).rules._replace(only_defined=False)
     stated = [] if source is None else [_assignment(source).convention]
     wanted = {*(_QUICK_CONVENTIONS if quick else CONVENTIONS), *stated}
     names = [name for name in CONVENTIONS if name in wanted]
     if isinstance(exercise := load(id), Exercise):
-        return _prove_exercise(exercise, names, 3 if quick else 10, load)
+        return _prove_exercise(exercise, names, 3 if quick else 10, load, rules)
     from ridgemark.graders.questions.stress import verify_question
 
     conventions = [CONVENTIONS[name] for name in names]
     return Soundness(verify_question(exercise, conventions, 300 if quick else 3000), [])
 
 
-def _prove_exercise(exercise: Exercise, names: Sequence[str], seeds: int, load: Any) -> Soundness:
+def _prove_exercise(
+    exercise: Exercise, names: Sequence[str], seeds: int, load: Any, rules: Rules
+) -> Soundness:
     """Problems under any of the named conventions, and each mistake's least exposure."""
     distinct = {CONVENTIONS[name].restricted(exercise.objectives): name for name in reversed(names)}
     problems, exposures = [], []
     for convention, name in reversed(distinct.items()):
         tasks = [OracleTask(exercise, convention, seed) for seed in range(seeds)]
         solution = notation.solution_file([exercise], convention, load)
-        found = verify(tasks, solution, notation.starter(tasks[0].spec), _launcher())
+        found = verify(tasks, solution, notation.starter(tasks[0].spec), _launcher(), rules)
         problems += [f"under {name}, {problem}" for problem in found.problems]
         exposures += found.exposures
     least = {e.mistake: e for e in sorted(exposures, key=lambda e: -e.share)}

@@ -11,7 +11,7 @@ import numpy as np
 from .draw import Rng
 from .exercise import NOTHING, Case
 from .expectations import Expectation, Partition
-from .report import Check, Finding, points
+from .report import Finding
 from .runner import Replies, Reply, Runner, Setup
 from .sandbox.channel import Opaque, entries
 from .sandbox.session import Failure
@@ -120,11 +120,15 @@ class Caller(NamedTuple):
 
 
 class Attempt:
-    """`wrong` holds the failing cases of each returned value."""
+    """A run of a function on all of a task's cases. Given `replies`, it only reads those again.
 
-    def __init__(self, caller: Caller) -> None:
+    wrong: the failing cases of each returned value.
+    changed: the arguments that it changed, of which `must_not_change` are a fault.
+    """
+
+    def __init__(self, caller: Caller, replies: Replies | None = None) -> None:
         self.caller, self.task, task = caller, caller.task, caller.task
-        self.replies = caller.run(task.cases)
+        self.replies = replies or caller.run(task.cases)
         self.values = [caller.values(reply) for reply in self.replies.replies]
         self.wrong = {
             name: wrong_cases(self._distances(name), task.cases) for name in task.spec.returns
@@ -133,8 +137,9 @@ class Attempt:
         order = caller.order or task.spec.arguments
         positions = {i for reply in self.replies.replies for i in reply.changed}
         self.changed = [name for i, name in enumerate(order) if i in positions]
-        self.harmed = [name for name in self.changed if name in task.spec.keeps]
-        self.unfair = None if any(self.wrong.values()) else self._misuse_of_rng()
+        self.must_not_change = [name for name in self.changed if name in task.spec.keeps]
+        is_otherwise_right = all(map(task.edge, self.failing)) and not self.cut_short
+        self.misuse_of_rng = self._misuse_of_rng() if is_otherwise_right else None
 
     def _distances(self, name: str) -> list[float]:
         with np.errstate(all="ignore"):
@@ -144,25 +149,15 @@ class Attempt:
             ]
 
     @property
-    def checks(self) -> tuple[Check, ...]:
-        spec = self.task.spec
-        valid = self.replies.callable and not self.unfair
-        unit = spec.points / sum(spec.returns.values())
-        return tuple(
-            Check(name, valid and not self.wrong[name], points(share * unit))
-            for name, share in spec.returns.items()
-        )
-
-    @property
     def passed(self) -> bool:
-        return all(check.passed for check in self.checks) and not self.harmed
+        """Whether every value is right on every case, with no other fault."""
+        faults = self.failing or self.misuse_of_rng or self.must_not_change
+        return self.replies.callable and not faults
 
     @property
-    def score(self) -> float:
-        if self.passed:
-            return points(self.task.spec.points)
-        earned = sum(check.max_score for check in self.checks if check.passed)
-        return points(earned / 2 if self.harmed else earned)
+    def timed_out(self) -> bool:
+        """Whether it was stopped at a time limit."""
+        return bool(self.failure and self.failure.is_timeout)
 
     @property
     def failure(self) -> Failure | None:
@@ -184,8 +179,25 @@ class Attempt:
     @property
     def unwritten(self) -> bool:
         """Absent, or still the starter's placeholder."""
+        definition = self.caller.runner.graph.submission.definition(self.caller.function)
+        is_placeholder = bool(definition and definition.is_placeholder and self.failing)
+        return not self.replies.callable or is_placeholder
+
+    @property
+    def is_variable(self) -> bool:
+        """Whether the file uses the exercise's name only for a value."""
         binders = self.caller.runner.graph.submission.binders(self.caller.function)
-        return not self.replies.callable or bool(binders and binders[-1].is_placeholder)
+        defined = any(s.is_definition or s.node is None or s.is_import for s in binders)
+        return not self.replies.callable and not defined
+
+    def adopt_failures(self, unaided: "Attempt") -> None:
+        """Take the text of each exception from a run without the oracle that raised it too."""
+        runner = self.caller.runner
+        for index, failure in self.crashes.items():
+            same = unaided.crashes.get(index)
+            is_alike = same and failure.kind in (same.kind, "Exception")
+            if same and is_alike and runner.locate(same)[-1:] == runner.locate(failure):
+                self.crashes[index] = same
 
     @property
     def clarity(self) -> tuple[int, int, int]:

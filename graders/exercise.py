@@ -1,6 +1,7 @@
 """The form of an exercise: everything that its one file declares."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -97,7 +98,8 @@ class Exercise(NamedTuple):
 
     statement, solution: Jinja2 sources of Markdown with $LaTeX$, and of Python.
     generate: returns the arguments by name. Further keys are inputs that an assignment may ask for;
-        the key `slack` is how many tolerances an iterative optimizer may be off on that case.
+        the key `slack` is how many tolerances an iterative optimizer may be off on that
+        case, though `tolerance` holds the median case to far less.
     outputs: the returned values, in order, each with its share of the points.
     expect: for an output that is not simply `Close` to the oracle's, its expectation on a case.
     extras: further values that an assignment may ask for, from the case and the returned value.
@@ -149,7 +151,8 @@ class Exercise(NamedTuple):
     def solve(self, case: Case) -> Any:
         code = self.oracle.__code__
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        return self.oracle(**{n: _own(case.inputs[n]) for n in names if n in case.inputs})
+        given = {name: case.inputs[name] for name in names if name in case.inputs}
+        return self.oracle(**{n: v if n == "convention" else _own(v) for n, v in given.items()})
 
     def output(self, name: str, case: Case, returned: Any) -> Any:
         """One named value out of what the oracle, or a wrong implementation, returned."""
@@ -160,4 +163,6 @@ class Exercise(NamedTuple):
 
 def _own(value: Any) -> Any:
     """An oracle that works in place must not change the case that students are given."""
-    return value.copy() if isinstance(value, np.ndarray) else realize(value)
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    return realize(value) if isinstance(value, int | float) else deepcopy(value)

@@ -73,6 +73,7 @@ def freeze(task: "OracleTask", rivals: Callable[[str], Iterable[Suspect]]) -> Fr
         warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
         cases = {
             "scored": list(map(record, task.cases, task.expected)),
+            "edges": [task.edge(index) for index in range(count)],
             "small": [record(case, task.expect(case)) for case in _small_cases(task)],
         }
         singles = {o: takewhile(lambda s: len(s.findings) == 1, task.suspects(o)) for o in outputs}
@@ -135,6 +136,11 @@ class FrozenTask(Task):
 
     def answer(self, case: Case, output: str) -> Any:
         return case.result[output]
+
+    def edge(self, index: int) -> str:
+        with reading(self._damaged):
+            edges = self._records.get("edges")
+            return printable(edges[index], 100) if edges else ""
 
     def suspects(self, output: str) -> Iterator[Suspect]:
         return self._suspects("suspects", output)

@@ -1,100 +1,193 @@
-"""The path of a submission: choose the tasks, have each marked, and make the report."""
+"""Grades one submission: chooses the tasks, has them scored and explained, and makes the report.
+
+Official cases only ever settle points. Every word about a failure comes from a second run, on
+practice cases, in a worker that has not seen them.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
-from .marker import Marker
+from .attempt import Caller
+from .clock import Clock
+from .diagnosis.feedback import bare_result, explained_result
 from .report import Report, Result
-from .runner import Rules, Runner
+from .runner import Rules, Runner, Runners
 from .sandbox.launcher import Launcher
-from .source.reach import Graph
+from .scorer import Scorer
 from .source.submission import Submission
 from .task import Answerable, Spec, Task
+
+Item = Task | Answerable
+# The share of the time asleep that the run on practice cases may take, beside the official one.
+_SLEEP_IN_PRACTICE = 1 / 10
+
+
+class _Work(NamedTuple):
+    """A submission, with the name that it uses for each item of the assignment."""
+
+    submission: Submission
+    names: Mapping[Item, str]
+    launcher: Launcher
+    rules: Rules
+
+
+class _Marked(NamedTuple):
+    """The results by name, and the notes on top-level statements that failed."""
+
+    results: dict[str, Result]
+    notes: tuple[str, ...]
 
 
 def grade(
     submission: Submission,
-    tasks: Sequence[Task | Answerable],
+    tasks: Sequence[Item],
     launcher: Launcher,
     rules: Rules = Rules(),  # noqa: B008 (immutable)
     *,
     only: Collection[str] = (),
     deep: bool = False,
 ) -> Report:
-    """Grades `tasks`, or those of them whose ids are in `only`. `deep` searches on for advice."""
+    """Grade `tasks`, or those of them whose ids are in `only`. `deep` searches on for advice."""
     submission.stand_ins = rules.stand_ins
-    functions = {task: _function(submission, task.spec) for task in tasks}
+    names = {task: _name_used(submission, task.spec) for task in tasks}
+    graded = {
+        t: n for t, n in names.items() if not rules.only_defined or _is_defined(submission, n)
+    }
     asked = [task for task in tasks if not only or task.spec.id in only]
-    chosen = [t for t in asked if not rules.only_defined or submission.binders(functions[t])]
-    used = {exercise for task in chosen for exercise in task.spec.uses}
-    needed = {t: functions[t] for t in tasks if t in chosen or t.spec.exercise in used}
-    runner = Runner(Graph(submission), list(needed.values()), launcher, rules)
-    try:
-        answers = {functions[t]: t.mark(runner) for t in chosen if not isinstance(t, Task)}
-        marker = Marker(runner, {t: name for t, name in needed.items() if isinstance(t, Task)})
-        code = marker.results([task for task in chosen if isinstance(task, Task)], deep)
-    finally:
-        runner.close()
-    if any(_is_dated(result) for result in code):
-        code = _beneath_dated_code(code, submission, needed, launcher, rules)
-    by_name = {**answers, **{result.id: result for result in code}}
-    results = tuple(by_name[functions[task]] for task in chosen if functions[task] in by_name)
+    chosen = [task for task in asked if task in graded]
+    work = _Work(submission, graded, launcher, rules)
+    if any(isinstance(task, Task) and task.practice for task in tasks):
+        results, notes = _mark_officially(work, chosen)
+    else:
+        results, notes = _mark_openly(work, chosen, Clock(rules.limits), deep)
+    notes += tuple(submission.unread)
+    if rules.not_graded:
+        left = ", ".join(rules.not_graded)
+        notes += (f"The course also asks for {left}, which this does not grade.",)
     return Report(
         file=submission.main.file,
-        exercises=results,
-        notes=_notes(runner) + _not_graded(rules),
+        exercises=tuple(results[names[task]] for task in chosen if names[task] in results),
+        notes=notes,
         isolation=launcher.layers,
-        skipped=tuple(t.spec.id for t in asked if functions[t] not in by_name),
+        skipped=tuple(task.spec.id for task in asked if names[task] not in results),
     )
 
 
-def _not_graded(rules: Rules) -> tuple[str, ...]:
-    if not rules.not_graded:
-        return ()
-    return (f"The course also asks for {', '.join(rules.not_graded)}, which this does not grade.",)
+def _name_used(submission: Submission, spec: Spec) -> str:
+    return next(
+        (name for name in spec.functions if _is_defined(submission, name)), spec.functions[0]
+    )
 
 
-def _is_dated(result: Result) -> bool:
-    return any(mistake.id in ("python-2", "numpy-version") for mistake in result.mistakes)
+def _is_defined(submission: Submission, name: str) -> bool:
+    return submission.home(name).definition(name) is not None
 
 
-def _beneath_dated_code(
-    results: Sequence[Result],
-    submission: Submission,
-    functions: Mapping[Task | Answerable, str],
-    launcher: Launcher,
-    rules: Rules,
-) -> tuple[Result, ...]:
-    """Adds what is left once the code is brought up to date. The scores stay."""
-    from .source.dated import updated
-
-    current = submission.rewritten(updated)
-    current.stand_ins = rules.stand_ins
-    tasks = {task: name for task, name in functions.items() if isinstance(task, Task)}
-    dated = {result.id for result in results if _is_dated(result)}
-    runner = Runner(Graph(current), list(tasks.values()), launcher, rules)
-    try:
-        again = Marker(runner, tasks).results([t for t in tasks if tasks[t] in dated], False)
-    finally:
-        runner.close()
-    beneath = {result.id: result for result in again if not _is_dated(result)}
-
-    def deepened(result: Result, rest: Result) -> Result:
-        verdict = f"this is left:\n{rest.message}" if rest.message else "it is right."
-        message = f"{result.message}\nWith all such lines brought up to date, {verdict}"
-        return result._replace(message=message, mistakes=result.mistakes + rest.mistakes)
-
-    return tuple(deepened(r, beneath[r.id]) if r.id in beneath else r for r in results)
-
-
-def _function(submission: Submission, spec: Spec) -> str:
-    names = spec.functions
-    return next((name for name in names if submission.binders(name)), names[0])
+def _mark(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Marked:
+    """Score the chosen items, and explain each whose cases are not secret."""
+    names = work.names
+    tasks = [task for task in names if isinstance(task, Task)]
+    questions = [task for task in chosen if not isinstance(task, Task)]
+    loaded = [names[task] for task in names if task in tasks or task in questions]
+    with Runners(work.submission, loaded, work.launcher, work.rules, clock) as runners:
+        # Questions come first, so that no answer can repeat a case that its worker has seen.
+        results = {names[task]: task.mark(runners[names[task]]) for task in questions}
+        scorer = Scorer({t: Caller(runners[names[t]], t, names[t]) for t in tasks})
+        verdicts = scorer.verdicts([task for task in chosen if isinstance(task, Task)])
+        for question in questions:
+            runner = runners[names[question]]
+            if stand_ins := scorer.stand_ins(runner, names[question]):
+                aided = question.mark(runner, stand_ins)
+                if stand_ins.called and not stand_ins.refused:
+                    results[names[question]] = aided
+        for task, verdict in verdicts.items():
+            if work.rules.only_defined and verdict.attempt.is_variable:
+                continue
+            if task.practice and not verdict.passed:
+                results[names[task]] = bare_result(verdict)
+            else:
+                results[names[task]] = explained_result(verdict, deep)
+        notes = [note for runner in runners for note in _loading_notes(runner)]
+    return _Marked(results, tuple(dict.fromkeys(notes)))
 
 
-def _notes(runner: Runner) -> tuple[str, ...]:
+def _loading_notes(runner: Runner) -> tuple[str, ...]:
     modules = runner.graph.needed(runner.names)
     if not runner.failed and not any(s.problem for m in modules for s in m.statements):
         return ()
     from .diagnosis.crashes import loading_notes
 
     return loading_notes(runner, modules)
+
+
+def _mark_openly(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Marked:
+    """Mark on cases that may be shown, and add what lies beneath code that is out of date."""
+    marked = _mark(work, chosen, clock, deep)
+    results = marked.results
+    dated = [t for t in chosen if isinstance(t, Task) and _is_dated(results.get(work.names[t]))]
+    if not dated:
+        return marked
+    from .source.dated import updated
+
+    current = work.submission.rewritten(updated)
+    current.stand_ins = work.rules.stand_ins
+    beneath = _mark(work._replace(submission=current), dated, clock, False).results
+    for name, rest in beneath.items():
+        if not _is_dated(rest):
+            verdict = f"this is left:\n{rest.message}" if rest.message else "it is right."
+            lines = results[name].message, f"With all such lines brought up to date, {verdict}"
+            results[name] = results[name]._replace(
+                message="\n".join(lines), mistakes=results[name].mistakes + rest.mistakes
+            )
+    return marked
+
+
+def _is_dated(result: Result | None) -> bool:
+    if not result or not result.mistakes:
+        return False
+    from .source.dated import DATED_MISTAKES
+
+    return any(mistake.id in DATED_MISTAKES for mistake in result.mistakes)
+
+
+def _mark_officially(work: _Work, chosen: Sequence[Item]) -> _Marked:
+    """Take the points from the official cases, and the words from practice cases."""
+    names, limits = work.names, work.rules.limits
+    twins = {task: task.practice or task for task in names if isinstance(task, Task)}
+    rehearsal = work._replace(names={twin: names[task] for task, twin in twins.items()})
+
+    def practise(tasks: Sequence[Task], timed_out: Collection[str] = ()) -> _Marked:
+        brief = limits._replace(idle_seconds=limits.idle_seconds * _SLEEP_IN_PRACTICE)
+        return _mark_openly(rehearsal, [twins[t] for t in tasks], Clock(brief, timed_out), False)
+
+    code = [task for task in chosen if isinstance(task, Task)]
+    # Without Landlock a worker can leave files for the next, so the practice run must come first.
+    words = None if "landlock" in work.launcher.layers else practise(code)
+    results, notes = _mark(work, chosen, Clock(limits), False)
+    failing = [t for t in code if names[t] in results and results[names[t]].status != "passed"]
+    if words:
+        notes = words.notes
+    elif failing:
+        words = practise(failing, [name for name in results if results[name].status == "timeout"])
+    for name in (names[task] for task in failing):
+        results[name] = _in_practice_words(results[name], words and words.results.get(name))
+    return _Marked(results, notes)
+
+
+def _in_practice_words(official: Result, practice: Result | None) -> Result:
+    """Return the official points with what the practice cases show, where that explains them."""
+    outcome = {"timeout": "runs out of time", "error": "fails"}.get(official.status, "is wrong")
+    secret = f"It {outcome} on some of the official cases, which stay secret."
+    if practice is None or (practice.status == "timeout" and official.status != "timeout"):
+        return official._replace(message=secret)
+    if practice.status == "passed":
+        advice = "It is right on the practice cases, so look for an input that it does not expect."
+        return official._replace(message=f"{secret} {advice}")
+    if official.status == "missing":
+        return practice._replace(score=official.score, checks=official.checks)
+    message = practice.message
+    if (practice.score, practice.status) != (official.score, official.status):
+        message = f"{secret} On the practice cases it fails otherwise:\n{message}"
+    return practice._replace(
+        status=official.status, score=official.score, checks=official.checks, message=message
+    )

@@ -31,6 +31,8 @@ class Interface(NamedTuple):
 class OracleTask(Task):
     """Reusable for every student who shares the convention and seed: it keeps what it computes."""
 
+    has_oracle = True
+
     def __init__(
         self,
         exercise: Exercise,
@@ -40,6 +42,7 @@ class OracleTask(Task):
         interface: Interface = Interface(),  # noqa: B008 (immutable)
         points: float | None = None,
         dealt: bool = False,
+        practice: Task | None = None,
     ) -> None:
         self.exercise, self.convention, self.seed = exercise, convention, seed
         self.fixed, self.dealt, self.properties = interface.fixed, dealt, exercise.properties
@@ -59,6 +62,8 @@ class OracleTask(Task):
         )
         if interface.arguments:
             _require(interface.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
+        self.practice, self._interface = practice, interface
+        self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
         self._mistaken: dict[tuple[Any, ...], Case] = {}
 
     @cached_property
@@ -70,7 +75,19 @@ class OracleTask(Task):
             cases.append(
                 self.exercise.case(Draw(decks, stream, self.convention, self.fixed, False))
             )
-        return cases
+        # Code that hangs on an edge case has then been seen on all the others.
+        return sorted(cases, key=lambda case: bool(self.exercise.edge(case)))
+
+    def edge(self, index: int) -> str:
+        return self.exercise.edge(self.cases[index])
+
+    def with_setting(self, name: str, value: Any) -> Task:
+        interface = self._interface._replace(fixed={**self.fixed, name: value})
+        other = OracleTask(
+            self.exercise, self.convention, interface=interface, points=self.spec.points
+        )
+        other.cases = [case.but(**{name: value}) for case in self.cases]
+        return other
 
     @cached_property
     def expected(self) -> Sequence[Mapping[str, Expectation]]:
@@ -139,16 +156,11 @@ class OracleTask(Task):
 
         return shrink(self.draw, lambda case: fails(case, self.expect(case)), effort, self.seed)
 
-    def stand_in(self) -> Callable[[Sequence[Any]], Any]:
-        def call(arguments: Sequence[Any]) -> Any:
-            inputs = dict(zip(self.spec.arguments, arguments, strict=True))
-            case = Case(
-                self.exercise.solve, {**inputs, **self.fixed, "convention": self.convention}
-            )
-            values = tuple(self.answer(case, name) for name in self.spec.returns)
-            return values[0] if len(values) == 1 else values
-
-        return call
+    def right_value(self, arguments: Sequence[Any]) -> Any:
+        inputs = dict(zip(self.spec.arguments, arguments, strict=True))
+        case = Case(self.exercise.solve, {**self.fixed, **inputs, "convention": self.convention})
+        values = tuple(self.answer(case, name) for name in self.spec.returns)
+        return values[0] if len(values) == 1 else values
 
     def _expectation(self, case: Case, output: str) -> Expectation:
         custom = self.exercise.expect.get(output)

@@ -72,6 +72,7 @@ class Result(NamedTuple):
     notes: tuple[str, ...] = ()
     printed: str = ""
     cases: int = 0
+    waits_for: tuple[str, ...] = ()
 
 
 class Report(NamedTuple):

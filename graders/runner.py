@@ -1,24 +1,26 @@
 """Keeps a submission loaded in a worker, and starts another whenever the code kills one."""
 
+import builtins
 import marshal
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from .clock import Clock
 from .errors import GraderFault
 from .report import Location, printable
 from .sandbox.channel import Garbled
 from .sandbox.launcher import Launcher
 from .sandbox.limits import MB, Limits
 from .sandbox.modules import Program, Step
+from .sandbox.refusal import SOLVING_LIBRARIES
 from .sandbox.session import Died, Failure, Session
-from .source.reach import Graph
-from .source.statement import Statement
-from .stand_ins import StandIns
+from .source.graph import Graph
+from .source.statement import FUNCTIONS, Statement
+from .source.submission import Submission
 
-# Libraries that do the exercises' work. An assignment may allow them.
-SOLVING_LIBRARIES = {"sklearn": "scikit-learn", "statsmodels": "statsmodels"}
 _MOST_RESTARTS = 2
 _MOST_DATA = 100 * MB
 
@@ -47,31 +49,64 @@ class Reply(NamedTuple):
 
 
 class Replies(NamedTuple):
-    """After a failure that ends the run, there are fewer replies than cases."""
+    """After a failure that ends the run, there are fewer replies than cases.
+
+    older_numpy: sentences on what the code uses that only an older NumPy has.
+    used_refused: whether it computed with a value from a library that is not allowed.
+    """
 
     replies: list[Reply]
     callable: bool = True
     parameters: tuple[str, ...] = ()
     printed: str = ""
+    older_numpy: tuple[str, ...] = ()
+    used_refused: bool = False
+
+
+class Helpers(Protocol):
+    """What answers a worker's calls in place of some of the student's functions."""
+
+    parameters: dict[str, tuple[str, ...]]
+    called: set[str]
+
+    def answer(self, name: str, arguments: Any) -> tuple[bool, Any]:
+        """Return whether there is an answer to this call, and the answer."""
 
 
 class Setup(NamedTuple):
-    """How the submission is loaded: all of it or only what is needed, and with which helpers.
+    """How the submission is loaded.
 
+    as_script: `__name__` is "__main__", as it always is in a notebook.
+    last_cell: the notebook is run only as far as this cell.
+    copied: functions that are given a copy of an argument, each with that argument's position.
     handed_out: data files, by name, for a submission that comes without its own copy.
     """
 
-    whole: bool = False
-    helpers: StandIns | None = None
+    as_script: bool = False
+    last_cell: int | None = None
+    helpers: Helpers | None = None
+    copied: tuple[tuple[str, int], ...] = ()
     handed_out: tuple[tuple[str, bytes], ...] = ()
 
 
 class Runner:
+    """Calls the functions, and reads the variables, that have these `names` in one file.
+
+    `failed` holds the top-level statements that failed when the file was first loaded.
+    """
+
     def __init__(
-        self, graph: Graph, names: Collection[str], launcher: Launcher, rules: Rules
+        self,
+        graph: Graph,
+        names: Collection[str],
+        launcher: Launcher,
+        rules: Rules,
+        clock: Clock | None = None,
+        before_loading: Callable[[], None] = lambda: None,
     ) -> None:
-        self.graph, self.rules = graph, rules
-        self.names, self._launcher = names, launcher
+        self.graph, self.rules, self.clock = graph, rules, clock or Clock(rules.limits)
+        self.names, self._launcher, self._before_loading = names, launcher, before_loading
+        self._has_loaded = False
         self._session: Session | None = None
         self._setup = Setup()
         self._fatal: dict[Statement, Failure] = {}
@@ -111,10 +146,30 @@ class Runner:
     def _request(
         self, setup: Setup, request: tuple[Any, ...], count: int, meanwhile: Callable[[], object]
     ) -> Replies:
+        name = request[1]
+        # A broken helper's endless loop must not use up the time of the run with a right one.
+        account = f"{name} with right helpers" if setup.helpers else name
+        limits = self.clock.allowance(account)
+        # An interruption halfway through a message would leave the channel unusable.
+        with self.clock.alarm.when(None):
+            replies = self._exchange(setup, request, count, meanwhile, account, limits)
+        return self._without_oracle_text(name, replies) if setup.helpers else replies
+
+    def _exchange(
+        self,
+        setup: Setup,
+        request: tuple[Any, ...],
+        count: int,
+        meanwhile: Callable[[], object],
+        account: str,
+        limits: Limits,
+    ) -> Replies:
         replies: list[Reply] = []
+        session = None
         try:
             session = self._loaded(setup, meanwhile)
-            for message in session.exchange(*request, most=count, meanwhile=meanwhile):
+            messages = session.exchange(*request, limits=limits, most=count, meanwhile=meanwhile)
+            for message in messages:
                 if "error" in message:
                     replies.append(Reply(failure=Failure.from_reply(message)))
                 elif "done" not in message:
@@ -126,10 +181,37 @@ class Runner:
             failure = Failure("garbled")
         except Died as death:
             failure = death.failure
+        finally:
+            if session:
+                watchdog = session.watchdog
+                hung = watchdog.verdict in ("cpu", "idle")
+                self.clock.charge(account, watchdog.cpu, watchdog.idle, hung)
         self.close()
         if self._is_excused(failure, request[1]):
-            return self._request(setup, request, count, meanwhile)
+            return self._exchange(setup, request, count, meanwhile, account, limits)
         return Replies([*replies[: count - 1], Reply(failure=failure)])
+
+    def _without_oracle_text(self, name: str, answered: Replies) -> Replies:
+        """Drop all text that the code wrote, since it could spell out what the oracle told it."""
+        words = self.graph.reach(name).words
+
+        def silenced(failure: Failure) -> Failure:
+            known = failure.is_fatal or hasattr(builtins, failure.kind)
+            kind = failure.kind if known and failure.kind.isalpha() else "Exception"
+            missing = failure.missing_name
+            is_typo = kind == "NameError" and missing in words
+            text = f"name {missing!r} is not defined" if is_typo else ""
+            own_frames = [frame for frame in failure.frames if frame[0] in self._origins]
+            return Failure(kind, text, tuple(own_frames[-1:]))
+
+        definition = self.graph.submission.definition(name)
+        node = definition.node if definition else None
+        written = [*node.args.posonlyargs, *node.args.args] if isinstance(node, FUNCTIONS) else []
+        replies = [
+            reply._replace(failure=silenced(reply.failure)) if reply.failure else reply
+            for reply in answered.replies
+        ]
+        return Replies(replies, answered.callable, tuple(parameter.arg for parameter in written))
 
     def _is_excused(self, failure: Failure, running: object) -> bool:
         """A kill from outside may be the host's doing, so it counts only when it comes again."""
@@ -149,7 +231,10 @@ class Runner:
         names = done.get("parameters")
         valid = isinstance(names, list) and all(str(n).isidentifier() for n in names)
         parameters = tuple(str(name)[:40] for name in names or ()) if valid else ()
-        return Replies(replies, True, parameters, printable(str(message.get("printed", "")), 1000))
+        printed = printable(str(message.get("printed", "")), 1000)
+        listed = done.get("older_numpy")
+        older = [printable(str(text), 200) for text in listed[:5]] if type(listed) is list else []
+        return Replies(replies, True, parameters, printed, tuple(older), bool(done.get("refused")))
 
     def _loaded(self, setup: Setup, meanwhile: Callable[[], object]) -> Session:
         if setup != self._setup:
@@ -161,13 +246,16 @@ class Runner:
 
     def _load(self, setup: Setup, meanwhile: Callable[[], object]) -> None:
         """A statement that kills the worker is left out of the next attempt."""
+        self._before_loading()
         program, statements = self._program(setup)
         oracle = setup.helpers.answer if setup.helpers else lambda name, arguments: (False, None)
         session = self._session = Session(self._launcher, self.rules.limits, oracle)
         current, failed = None, dict(self._fatal)
+        began: dict[Statement, float] = {}
+        limits = self.clock.loading_allowance()
         try:
             for message in session.exchange(
-                "load", program, most=4 * len(statements) + 1, meanwhile=meanwhile
+                "load", program, limits=limits, most=4 * len(statements) + 1, meanwhile=meanwhile
             ):
                 number = message.get("step", message.get("failed"))
                 if "done" in message:
@@ -178,40 +266,48 @@ class Runner:
                 if type(number) is not int or not 0 <= number < len(statements):
                     raise Garbled
                 current = statements[number]
+                began.setdefault(current, time.monotonic())
                 session.watchdog.rate = 0.1 if current.is_import else 1
                 if "error" in message:
                     failed[current] = Failure.from_reply(message)
         except (Died, Garbled) as error:
             self.close()
             failure = error.failure if isinstance(error, Died) else Failure("garbled")
+            if failure.is_timeout and current:
+                current = _slowest(began) or current
             if self._is_excused(failure, current):
                 return
             if current is None or current in self._fatal or len(self._fatal) > 2 * _MOST_RESTARTS:
                 raise Died(failure) from None
             self._fatal[current] = failure
-        if not setup.whole and not setup.helpers:
-            self.failed = failed
+            return
+        finally:
+            self.clock.charge("", 0, session.watchdog.idle)
+        # A later load could repeat in an exception what an earlier worker was sent.
+        if not self._has_loaded and setup._replace(handed_out=()) == Setup():
+            self.failed, self._has_loaded = failed, True
 
     def _program(self, setup: Setup) -> tuple[Program, list[Statement]]:
         submission = self.graph.submission
-        chosen = self.graph.everything() if setup.whole else self.graph.needed(self.names)
+        chosen = self.graph.needed(self.names)
         statements: list[Statement] = []
         modules: dict[str, list[Step]] = {}
         for module, listed in chosen.items():
             steps = modules[module.name if module is not submission.main else self._main] = []
+            if module is submission.main and setup.last_cell is not None:
+                listed = [s for s in listed if (s.origin.cell or 0) <= setup.last_cell]
             for statement in filter(self._may_run, listed):
                 code = statement.code and marshal.dumps(statement.code)
                 steps.append(Step(len(statements), code, tuple(statement.binds)))
                 statements.append(statement)
                 self._origins[statement.origin.label] = statement.origin
-        called = {name for s in statements if s.is_definition for name in s.mentions.called}
         program = Program(
             main=self._main,
-            run_as="__main__" if setup.whole or submission.is_notebook else "submission",
+            run_as="__main__" if setup.as_script or submission.is_notebook else "submission",
             modules=modules,
             packages={module.name for module in chosen if module.package},
-            functions={*self.names, *(() if setup.whole else called)},
-            helpers=setup.helpers.arities if setup.helpers else {},
+            helpers=setup.helpers.parameters if setup.helpers else {},
+            copied=setup.copied,
             refused={"ridgemark", *SOLVING_LIBRARIES} - set(self.rules.libraries),
             data={**dict(setup.handed_out), **self._data(statements)},
         )
@@ -241,3 +337,50 @@ class Runner:
                 if content is not None and (size := size + len(content)) <= _MOST_DATA:
                     data[name] = content
         return data
+
+
+def _slowest(began: Mapping[Statement, float]) -> Statement | None:
+    """Return the statement that used up the time, which need not be the one that was stopped."""
+    ends = [*list(began.values())[1:], time.monotonic()]
+    durations = {s: end - start for (s, start), end in zip(began.items(), ends) if not s.is_import}
+    last = list(began)[-1]
+    return None if last.is_import else max(durations, key=durations.__getitem__)
+
+
+class Runners:
+    """A runner for each file that defines one of `names`, found by that name.
+
+    They share a launcher, which runs one worker at a time, and a clock.
+    """
+
+    def __init__(
+        self,
+        submission: Submission,
+        names: Sequence[str],
+        launcher: Launcher,
+        rules: Rules,
+        clock: Clock,
+    ) -> None:
+        self._clock = clock
+        self._homes = {name: submission.home(name) for name in names}
+        self._runners = {}
+        for home in dict.fromkeys(self._homes.values()):
+            own = [name for name in names if self._homes[name] is home]
+            self._runners[home] = Runner(Graph(home), own, launcher, rules, clock, self._close)
+
+    def __getitem__(self, name: str) -> Runner:
+        return self._runners[self._homes[name]]
+
+    def __iter__(self) -> Iterator[Runner]:
+        return iter(self._runners.values())
+
+    def __enter__(self) -> "Runners":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clock.alarm.stop()
+        self._close()
+
+    def _close(self) -> None:
+        for runner in self:
+            runner.close()

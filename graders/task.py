@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from .exercise import Case, Property
 from .expectations import Expectation
 from .report import Finding, Result
-from .runner import Runner
+from .runner import Helpers, Runner
 
 
 class Spec(NamedTuple):
@@ -43,11 +43,18 @@ CRASH = "crash"
 
 
 class Task(ABC):
-    """Backed by a live oracle, or by frozen data, which cannot do what is optional here."""
+    """Backed by a live oracle, or by frozen data, which cannot do what is optional here.
+
+    practice: for a task whose cases are secret, the same task with cases that may be shown.
+    settings: inputs that are held fixed, and that the function returns instead of taking them.
+    """
 
     spec: Spec
     properties: Sequence[Property] = ()
     dealt = False
+    has_oracle = False
+    practice: "Task | None" = None
+    settings: Sequence[str] = ()
 
     @property
     @abstractmethod
@@ -76,9 +83,17 @@ class Task(ABC):
         """The smallest new case that fails, found within about `effort` tries."""
         return None
 
-    def stand_in(self) -> Callable[[Sequence[Any]], Any] | None:
-        """The right function behind this interface, to answer another exercise's calls."""
-        return None
+    @abstractmethod
+    def edge(self, index: int) -> str:
+        """Return the name of the edge that a case lies on, or nothing. Edge cases come last."""
+
+    def right_value(self, arguments: Sequence[Any]) -> Any:
+        """Return what a right function returns for these arguments. It needs an oracle."""
+        raise NotImplementedError
+
+    def with_setting(self, name: str, value: Any) -> "Task":
+        """Return this task with another value for one of its `settings`."""
+        raise NotImplementedError
 
 
 class Answerable(Protocol):
@@ -86,4 +101,4 @@ class Answerable(Protocol):
 
     spec: Spec
 
-    def mark(self, runner: Runner) -> Result: ...
+    def mark(self, runner: Runner, helpers: Helpers | None = None) -> Result: ...

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .attempt import Attempt, Caller
+from .clock import Clock
 from .diagnosis.shrink import shrink
 from .diagnosis.suspects import culprits
 from .exercise import Case, Mistake, Undefined
@@ -17,8 +18,8 @@ from .runner import Replies, Reply, Rules, Runner
 from .sandbox.launcher import Launcher
 from .sandbox.session import Failure
 from .source.files import Folder
+from .source.graph import Graph
 from .source.notebook import Cell
-from .source.reach import Graph
 from .source.submission import Submission
 
 # The most that one grading run may risk missing a known mistake.
@@ -40,11 +41,15 @@ class Soundness(NamedTuple):
 
 
 def verify(
-    tasks: Sequence[OracleTask], solution: str, starter: str, launcher: Launcher
+    tasks: Sequence[OracleTask],
+    solution: str,
+    starter: str,
+    launcher: Launcher,
+    rules: Rules = Rules(),  # noqa: B008 (immutable)
 ) -> Soundness:
     """`tasks` are one exercise under one convention, each with another seed."""
-    problems = list(_model_problems(tasks, solution, launcher))
-    if (earned := _result(starter, tasks[0], launcher).score) != 0:
+    problems = list(_model_problems(tasks, solution, launcher, rules))
+    if (earned := _result(starter, tasks[0], launcher, rules).score) != 0:
         problems.append(f"the starter earns {earned:g} points")
     with np.errstate(all="ignore"):
         problems += _constant_problems(tasks[0], launcher)
@@ -60,15 +65,22 @@ def _submission(source: str) -> Submission:
     return Submission("solution.py", [Cell(None, source)], Folder(Path(__file__).parent))
 
 
-def _result(source: str, task: OracleTask, launcher: Launcher) -> Result:
-    return grade(_submission(source), [task], launcher).exercises[0]
+def _result(source: str, task: OracleTask, launcher: Launcher, rules: Rules) -> Result:
+    return grade(_submission(source), [task], launcher, rules).exercises[0]
 
 
-def _model_problems(tasks: Sequence[OracleTask], source: str, launcher: Launcher) -> Iterator[str]:
+def _model_problems(
+    tasks: Sequence[OracleTask], source: str, launcher: Launcher, rules: Rules
+) -> Iterator[str]:
     name = tasks[0].spec.functions[0]
-    runner = Runner(Graph(_submission(source)), [name], launcher, Rules())
+    runner = Runner(Graph(_submission(source)), [name], launcher, rules)
     try:
-        failed = next((t for t in tasks if not Attempt(Caller(runner, t, name)).passed), None)
+
+        def passes(task: OracleTask) -> bool:
+            runner.clock = Clock(rules.limits)  # Each seed stands for a submission of its own.
+            return Attempt(Caller(runner, task, name)).passed
+
+        failed = next((task for task in tasks if not passes(task)), None)
         caller = Caller(runner, tasks[0], name)
 
         def fails(case: Case) -> bool:
@@ -79,7 +91,7 @@ def _model_problems(tasks: Sequence[OracleTask], source: str, launcher: Launcher
     finally:
         runner.close()
     if failed:
-        message = _result(source, failed, launcher).message
+        message = _result(source, failed, launcher, rules).message
         yield f"the model solution fails with seed {failed.seed}: {message}"
     elif found:
         yield f"the model solution fails on a case that Hypothesis found: {dict(found.inputs)}"
@@ -115,8 +127,7 @@ def _sent(value: Any) -> Any:
 
 
 def _replayed(task: OracleTask, mistake: Mistake, launcher: Launcher) -> Attempt:
-    # The name `solve` marks code as exact, so that it is held to the tight tolerance.
-    runner = Runner(Graph(_submission("def wrong(): solve")), [], launcher, Rules())
+    runner = Runner(Graph(_submission("")), [], launcher, Rules())
     caller = _Replay(runner, task, "wrong")
     caller.mistake = mistake
     return Attempt(caller)

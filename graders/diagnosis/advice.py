@@ -10,15 +10,24 @@ from ..report import Result
 
 
 def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
-    if helpers := attempt.caller.setup.helpers:
-        names = " and ".join(sorted(helpers.called))
-        verb = "is" if len(helpers.called) == 1 else "are"
+    """Add the notes on a function that earns full marks. They cost nothing."""
+    setup = attempt.caller.setup
+    helpers = {name for name, _ in setup.copied} | (
+        setup.helpers.called if setup.helpers else set()
+    )
+    if helpers:
+        names, verb = " and ".join(sorted(helpers)), "is" if len(helpers) == 1 else "are"
         return result._replace(message=f"Right once {names} {verb} fixed; not charged twice.")
     notes = broken_laws(attempt, advice=True)
     if attempt.changed:
         notes.append(
             f"It changes its argument {attempt.changed[0]} in place, which costs nothing here."
         )
+    # The worker could write anything here, so it is not repeated from official cases.
+    if not attempt.task.practice:
+        notes += [f"{sentence} It costs nothing here." for sentence in attempt.replies.older_numpy]
+    if attempt.caller.columns:
+        notes += _unflattened(attempt)
     if deep:
         from .example import DEEP_EFFORT, smallest_example
 
@@ -26,6 +35,17 @@ def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
             notes.append("A deeper search found an input that it gets wrong. The score stands.")
             result = result._replace(example=example)
     return result._replace(notes=tuple(notes))
+
+
+def _unflattened(attempt: Attempt) -> list[str]:
+    """Point out single numbers that come back as matrices from code that needs columns."""
+    case, values = attempt.task.cases[0], attempt.values[0]
+    return [
+        f"It is right only for column vectors, and then {name} is a 1×1 array. The course may "
+        "pass flat vectors and expect a single number."
+        for name, value in values.items()
+        if getattr(value, "ndim", 0) == 2 and isinstance(attempt.task.answer(case, name), float)
+    ]
 
 
 def broken_laws(attempt: Attempt, advice: bool) -> list[str]:
@@ -37,6 +57,8 @@ def broken_laws(attempt: Attempt, advice: bool) -> list[str]:
 def _breaks(law: Property, attempt: Attempt, case: Case) -> bool:
     def call(probe: Case) -> Any:
         (reply,) = attempt.caller.run([probe]).replies
+        if reply.failure and not law.advice:
+            raise ValueError  # The crash kept the law from being tested.
         return np.nan if reply.failure else reply.value
 
     try:

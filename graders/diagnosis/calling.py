@@ -146,24 +146,24 @@ def needs_columns(attempt: Attempt) -> tuple[Finding, ...]:
 def global_in_place_of_argument(attempt: Attempt) -> tuple[Finding, ...]:
     """A parameter that goes unused, while a top-level variable, or an undefined one, is read."""
     submission = attempt.caller.runner.graph.submission
-    binders = submission.binders(attempt.caller.function)
-    if not binders or not binders[-1].is_definition:
+    definition = submission.definition(attempt.caller.function)
+    if not definition or not definition.is_definition:
         return ()
-    definition = binders[-1]
     reach = attempt.caller.runner.graph.reach(attempt.caller.function)
     module = reach.statements.get(definition, submission.main)
     parameters = attempt.replies.parameters[: len(attempt.task.spec.arguments)]
     unused = [name for name in parameters if name not in definition.mentions.names]
     failure = attempt.failure
     undefined = failure.missing_name if failure else ""
-    outside = [name for name in definition.reads if name == undefined or module.is_variable(name)]
-    if undefined and unused == list(parameters) and not module.is_variable(undefined):
+    assigned = {name for s in module.statements if s.is_assignment for name in s.binds}
+    outside = [name for name in definition.reads if name == undefined or name in assigned]
+    if undefined and unused == list(parameters) and undefined not in assigned:
         return (Finding("not-written", "It uses none of its arguments: the body is missing."),)
     variables = sorted(
         name
         for name in set(outside) - definition.mentions.called
         if _LIKE_AN_ARGUMENT.fullmatch(name) or (unused and not _LIKE_A_SETTING.fullmatch(name))
-        if unused or module.is_variable(name) or "_" in name
+        if unused or name in assigned or "_" in name
     )
     if not variables:
         return ()

@@ -23,7 +23,14 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
     seen: dict[Case, tuple[Reply, Mapping[str, Expectation]]] = {}
     for index in attempt.crashes or attempt.failing:
         seen[task.cases[index]] = attempt.replies.replies[index], task.expected[index]
-    scored = min(seen, key=lambda case: case.size, default=None)
+
+    def is_plainly_wrong(case: Case) -> bool:
+        # A value can also fail by being a little off on most cases, and within the slack on each.
+        reply, expected = seen[case]
+        return bool(caller.faults(caller.values(reply), case, expected))
+
+    with np.errstate(all="ignore"):
+        scored = min(seen, key=lambda case: (not is_plainly_wrong(case), case.size), default=None)
     deadly = attempt.cut_short
     if deadly:
         scored = task.cases[max(attempt.crashes)]
@@ -41,7 +48,7 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
         return any(attempt.passed or attempt.wrong[name] for name in faults)
 
     with np.errstate(all="ignore"):
-        case = (None if deadly else task.smallest(fails, effort)) or scored
+        case = (None if deadly or not effort else task.smallest(fails, effort)) or scored
         return None if case is None else _example(attempt, case, *seen[case])
 
 
@@ -50,16 +57,24 @@ def _example(
 ) -> Example:
     caller, differences = attempt.caller, []
     values = caller.values(reply)
-    for name in caller.faults(values, case, expected) if values else ():
-        yours, right = values[name], attempt.task.answer(case, name)
+    faults = caller.faults(values, case, expected) or [n for n in expected if attempt.wrong[n]]
+    for name in faults if values else ():
+        yours, right = values.get(name), attempt.task.answer(case, name)
         digits = next((d for d in (4, 6, 9) if shown(yours, d) != shown(right, d)), 12)
         one_of_many = "for example, " * isinstance(expected[name], Partition)
         differences.append(
-            Difference(name, shown(yours, digits), one_of_many + shown(right, digits))
+            Difference(
+                name,
+                shown(yours, digits) if name in values else "not returned",
+                one_of_many + shown(right, digits),
+            )
         )
     if not values and not reply.failure:
         right = [attempt.task.answer(case, name) for name in expected]
         differences.append(Difference("returned", shown(reply.value), f"({shown(right)[1:-1]})"))
+    if caller.setup.helpers:
+        # What it returns may be what the oracle told it, about any inputs that it chose.
+        differences = [d._replace(yours="not shown") for d in differences]
     arguments = caller.arguments(case)
     names = attempt.replies.parameters[: len(arguments)]
     return Example(call_text(caller.function, names, arguments), tuple(differences))

@@ -1,10 +1,14 @@
 """Turns a failed attempt into what the student is told."""
 
+import re
 import warnings
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from ..attempt import Attempt
+from ..clock import OutOfTime
 from ..errors import nearest
 from ..report import Finding, Result
 from ..sandbox.session import Failure
@@ -13,7 +17,7 @@ from .advice import broken_laws
 from .example import DEEP_EFFORT, EFFORT, smallest_example
 from .ignoring import only_zeros
 from .loops import idle_cases, unset_without_steps
-from .returning import TRANSPOSED, no_return, untransposed
+from .returning import TRANSPOSED, no_return, reread, untransposed
 from .suspects import culprits
 
 # What these say may be only the symptom of how the function takes its values.
@@ -29,13 +33,26 @@ _VAGUE = {
 Told = tuple[list[str], list[Finding]]
 
 
-def explained(result: Result, attempt: Attempt, broken_helpers: list[str], deep: bool) -> Result:
+def explained(
+    result: Result, attempt: Attempt, broken_helpers: Sequence[str], deep: bool
+) -> Result:
+    """Add the causes of a failure, its place and a small failing input to the result."""
     if attempt.unwritten:
         return _absent(result, attempt)
     runner, failure = attempt.caller.runner, attempt.failure
+    told, example, read = None, None, attempt
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
-        lines, findings = _diagnosis(attempt)
+        with suppress(OutOfTime), runner.clock.explaining(attempt.caller.function):
+            told = _diagnosis(attempt)
+            # Of a function that returns too few values, the example shows those that it has.
+            if len((other := reread(attempt)[0]).caller.returns) < len(attempt.wrong):
+                read = other
+            if attempt.failing:
+                example = smallest_example(read, DEEP_EFFORT if deep else EFFORT)
+        lines, findings = told or _without_search(attempt)
+        if attempt.failing and not example:
+            example = smallest_example(read, 0)
     aided = attempt.caller.setup.helpers
     notes = [
         f"It was graded with a right {name} in place of yours, so this is a bug of its own."
@@ -46,18 +63,25 @@ def explained(result: Result, attempt: Attempt, broken_helpers: list[str], deep:
     ]
     frames = runner.locate(failure) if failure else ()
     return result._replace(
-        status="failed" if not failure else "timeout" if failure.is_timeout else "error",
         message="\n".join(dict.fromkeys(lines)),
         mistakes=tuple(dict.fromkeys(findings)),
         location=frames[-1] if frames else result.location,
         traceback=frames,
-        example=smallest_example(attempt, DEEP_EFFORT if deep else EFFORT)
-        if any(attempt.wrong.values())
-        else None,
+        example=example,
         notes=tuple(notes),
-        # With the oracle answering its calls, what the code prints could give solutions away.
-        printed="" if aided else attempt.replies.printed,
+        printed=attempt.replies.printed,
     )
+
+
+def _without_search(attempt: Attempt) -> Told:
+    """Say what the run itself shows, when there is no time to look for the cause."""
+    if attempt.failure:
+        return _crash(attempt, attempt.failure)
+    lines = []
+    for name, failing in attempt.wrong.items():
+        sentence = _description(attempt, name) if failing else "right."
+        lines.append(f"{name}: {sentence}" if len(attempt.wrong) > 1 else sentence)
+    return lines, []
 
 
 def _absent(result: Result, attempt: Attempt) -> Result:
@@ -76,12 +100,17 @@ def _absent(result: Result, attempt: Attempt) -> Result:
             location=statement.location,
             traceback=(statement.location,),
         )
-    if submission.binders(name):
-        written = "is not written yet" if attempt.replies.callable else "is not a function"
-        return result._replace(status="missing", message=f"{name} {written}.")
+    if attempt.replies.callable:
+        return result._replace(message=f"{name} is not written yet.")
+    if binders := submission.binders(name):
+        place = binders[-1].location
+        message = f"{name} is not a function once {place} has run: keep the name for the function."
+        return result._replace(message=message, location=place)
     message = f"{submission.main.file} does not define {name}."
     defined = {n for n, found in submission.main.binders.items() if found[-1].is_definition}
-    if f"def {name}(" in submission.text:
+    if cell := submission.text_cell_defining(name):
+        message += f" Its def is in a text cell, number {cell}: make that a code cell."
+    elif f"def {name}(" in submission.text:
         message += " Its def must stand at the top level, unindented and not commented out."
     elif near := nearest(name, defined - set(runner.names)):
         message += f" It defines {near}: did you mean {name}?"
@@ -89,9 +118,11 @@ def _absent(result: Result, attempt: Attempt) -> Result:
 
 
 def _diagnosis(attempt: Attempt) -> Told:
-    if attempt.unfair:
-        return _told(attempt.unfair)
+    if attempt.misuse_of_rng:
+        return _told(attempt.misuse_of_rng)
     failure = attempt.failure
+    if attempt.replies.used_refused and not failure:
+        return _told(*crashes.known_cause(Failure("RefusedLibrary")))
     shown, found = calling.recalled(attempt)
     if failure and failure.is_fatal and not found:
         return _crash(attempt, failure)
@@ -115,12 +146,17 @@ def _diagnosis(attempt: Attempt) -> Told:
         ):
             more_lines, more = [*crash_lines, hidden[0].message], list(hidden)
         lines, findings = lines + more_lines, findings + more
-    for name in shown.harmed:
-        own = shown.own_name(name)
-        message = f"It changes the caller's {own}; work on a copy: `v = {own}` does not make one."
-        changed = Finding("argument-changed", message)
-        lines, findings = [*lines, changed.message], [*findings, changed]
-    return lines, findings
+    elif found and shown.passed and not idle:
+        lines.append("Apart from that, it is right.")
+    changed = [argument_changed(shown, name) for name in shown.must_not_change]
+    return lines + [finding.message for finding in changed], findings + changed
+
+
+def argument_changed(attempt: Attempt, argument: str) -> Finding:
+    """Return the mistake of changing an argument that the caller still needs."""
+    own = attempt.own_name(argument)
+    message = f"It changes the caller's {own}; work on a copy: `v = {own}` does not make one."
+    return Finding("argument-changed", message)
 
 
 def _told(*findings: Finding) -> Told:
@@ -140,12 +176,25 @@ def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Told:
         findings = crashes.known_cause(failure)
     elif not findings and failure.kind == "NameError" and name:
         findings = (crashes.undefined(runner, function, name),)
+    elif not findings and "object is not callable" in failure.text:
+        findings = _name_reused(attempt, frames[-1].code if frames else "")
     crashes.blame_the_host(runner, failure)
     # Where a name or a library is at fault, the inputs that reach that line are beside the point.
     by_input = not failure.is_fatal and failure.kind not in ("NameError", "AttributeError")
     if by_input and (regime := relations.regime(attempt, set(attempt.crashes))):
         lines.append(regime)
     return lines + [finding.message for finding in findings], list(findings)
+
+
+def _name_reused(attempt: Attempt, line: str) -> tuple[Finding, ...]:
+    """Name a top-level variable that hides a function which the failing line calls."""
+    reach = attempt.caller.runner.graph.reach(attempt.caller.function)
+    for statement in reversed(reach.statements):
+        for name in sorted(statement.binds):
+            if statement.is_assignment and re.search(rf"(?<![\w.]){name}\(", line):
+                message = f"{statement.location} makes {name} a variable: give that another name."
+                return (Finding("name-reused", message),)
+    return ()
 
 
 def _values(attempt: Attempt) -> Told:
@@ -183,6 +232,8 @@ def _description(attempt: Attempt, output: str) -> str:
     smallest = min(failing, key=lambda index: attempt.task.cases[index].size)
     value = attempt.values[smallest].get(output)
     complaint = attempt.task.expected[smallest][output].complaint(value)
+    if attempt.caller.setup.helpers:
+        complaint = re.sub(r"\d+(?=.*, but )", "…", complaint)  # A size could spell out a value.
     count = f"{len(failing)} of {len(attempt.values)} cases"
     sentences = [
         f"It is wrong on {count}." + (f" On one, it {complaint}." if complaint else ""),

@@ -10,6 +10,7 @@ from ..draw import Array, Rng
 from ..exercise import Case
 from ..expectations import Close, Partition, numeric
 from ..report import Finding
+from ..sandbox.labels import in_order_of
 from .stacks import rows
 
 # In tolerances: a tenth of a percent.
@@ -22,10 +23,8 @@ def _pairs(attempt: Attempt, output: str) -> list[tuple[Array, Array, Case]]:
     for case, values, expected in zip(attempt.task.cases, attempt.values, attempt.task.expected):
         if not values:
             continue
-        yours, right = (
-            numeric(values.get(output)),
-            numeric(getattr(expected[output], "value", None)),
-        )
+        answer = getattr(expected[output], "value", None)
+        yours, right = numeric(in_order_of(answer, values.get(output))), numeric(answer)
         if yours is None or right is None or yours.shape != right.shape:
             return []
         pairs.append((yours, right, case))
@@ -36,7 +35,13 @@ def relation(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     """A factor, an offset or a rounding that turns the right value into the student's."""
     pairs = _pairs(attempt, output)
     for finding, predict in _guesses(pairs) if pairs else ():
-        if all(Close(predict(right, case)).distance(yours) <= 1 for yours, right, case in pairs):
+        if attempt.caller.setup.helpers and finding.id in ("factor", "offset"):
+            continue  # The number could be any value that the oracle has told the code.
+        # A guess that is itself within the tolerance of the right value explains nothing.
+        guesses = [(Close(predict(right, case)), yours, right) for yours, right, case in pairs]
+        if all(guess.distance(yours) <= 1 for guess, yours, _ in guesses) and any(
+            guess.distance(right) > 1 for guess, _, right in guesses
+        ):
             return (finding,)
     return ()
 
@@ -49,7 +54,10 @@ def _guesses(
         return
     yield Finding("always-zero", "It is always 0."), lambda r, c: 0 * r
     factor, offset = np.vdot(yours, right) / np.vdot(right, right), np.mean(yours - right)
-    yield Finding("factor", f"It is {factor:.6g} times the right value."), lambda r, c: factor * r
+    yield (
+        Finding("factor", f"It is {_unlike_one(factor)} times the right value."),
+        lambda r, c: factor * r,
+    )
     yield Finding("offset", f"It is the right value plus {offset:.6g}."), lambda r, c: r + offset
     yield Finding("squared", "It is the square of the right value."), lambda r, c: r**2
     yield Finding("rooted", "It is the square root of the right value."), lambda r, c: r**0.5
@@ -66,6 +74,11 @@ def _guesses(
         rest = factor / counts[case] ** power
         message = f"It is {text.format(rest).removeprefix('1·')} times the right value, for N rows."
         yield Finding("factor", message), lambda r, c, p=power, k=rest: k * counts[c] ** p * r  # type: ignore[misc]
+
+
+def _unlike_one(factor: float) -> str:
+    """Write a factor with enough digits to tell it from 1."""
+    return next((text for n in (6, 9) if (text := f"{factor:.{n}g}") != "1"), f"{factor:.15g}")
 
 
 def randomness(attempt: Attempt, output: str) -> tuple[Finding, ...]:
@@ -136,7 +149,11 @@ def near_miss(attempt: Attempt, output: str, failing: list[int]) -> str:
     expected, values = attempt.task.expected, attempt.values
     worst = max(expected[i][output].distance(values[i].get(output)) for i in failing)
     reach = attempt.caller.runner.graph.reach(attempt.caller.function)
-    if reach.optimizes and worst < np.inf and 2 * len(failing) < len(values):
+    if (
+        reach.words & {"optimize", "minimize", "scipy.optimize"}
+        and worst < np.inf
+        and 2 * len(failing) < len(values)
+    ):
         return "Its optimizer may stop too early on those: give it the gradient, or more steps."
     if worst < _NEAR and getattr(expected[failing[0]][output], "rtol", 1) <= 1e-5:
         return "It is only just off: look for a constant added for safety, or a rounding."

@@ -36,7 +36,7 @@ def reread(attempt: Attempt) -> Recalled:
                 f"It returns {' and '.join(caller.readers)} for every step, not just the last."
             )
             found.append(Finding("history-returned", message))
-        return Attempt(caller), tuple(found)
+        return Attempt(caller, attempt.replies), tuple(found)
     return attempt, ()
 
 
@@ -122,7 +122,7 @@ def untransposed(attempt: Attempt, output: str) -> Attempt | None:
     caller = attempt.caller
     turned = caller._replace(readers={**caller.readers, output: _transposed})
     helps = not fits(attempt, caller) and fits(attempt, turned)
-    return Attempt(turned) if helps else None
+    return Attempt(turned, attempt.replies) if helps else None
 
 
 def _transposed(value: Any) -> Any:

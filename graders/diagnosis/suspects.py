@@ -11,6 +11,7 @@ from ..expectations import Close, numeric
 from ..oracle_task import OracleTask
 from ..report import Finding
 from ..task import CRASH, Suspect
+from ..tolerance import is_within, wrong_cases
 from .ignoring import ignored_argument
 from .loops import early_stop, faulty_sweeps
 from .relations import malformed, randomness, relation
@@ -104,12 +105,6 @@ def _sources(task: OracleTask, output: str) -> list[str]:
     return [n for n in before if n in task.exercise.outputs and output in task.exercise.extras]
 
 
-def follows_another_convention(attempt: Attempt) -> bool:
-    wrong = [output for output, cases in attempt.wrong.items() if cases]
-    with np.errstate(all="ignore"):
-        return bool(wrong) and all(_first(attempt, o, attempt.task.rivals(o)) for o in wrong)
-
-
 def _evidence(attempt: Attempt, output: str) -> list[int]:
     """The cases with a wrong value, rather than a crash or none; small ones first, for speed."""
     cases = [i for i in attempt.wrong[output] if attempt.values[i].get(output) is not None]
@@ -130,9 +125,23 @@ def _first(attempt: Attempt, output: str, suspects: Iterable[Suspect]) -> tuple[
                 break
             matched += bool(verdict and index in evidence)
         else:
-            if matched >= max(min(_LEAST_EVIDENCE, len(evidence)), len(evidence) / 3):
+            enough = max(min(_LEAST_EVIDENCE, len(evidence)), len(evidence) / 3)
+            if matched >= enough and _is_close_overall(attempt, output, suspect, order):
                 return suspect.findings
     return ()
+
+
+def _is_close_overall(attempt: Attempt, output: str, suspect: Suspect, indices: list[int]) -> bool:
+    """Return whether a suspect that is within each case's slack is also close on the whole."""
+    distances, cases = [], []
+    for index in indices:
+        expectation, case = suspect.on(index), attempt.task.cases[index]
+        if expectation is not None:
+            distance = expectation.distance(attempt.values[index][output])
+            if is_within(distance, case):
+                distances.append(distance)
+                cases.append(case)
+    return not wrong_cases(distances, cases)
 
 
 def _reproduces(attempt: Attempt, output: str, suspect: Suspect, index: int) -> bool | None:

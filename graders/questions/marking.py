@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import nearest
 from ..report import Check, Finding, Result, points
-from ..runner import Reply, Runner, Setup
+from ..runner import Helpers, Reply, Runner, Setup
 from ..sandbox.session import Failure
 from ..task import Spec
 from .answer_key import Key
@@ -21,8 +21,9 @@ def mark(
     blanks: Sequence[Blank],
     keys: Sequence[Key],
     data_file: tuple[str, str] | None,
+    helpers: Helpers | None = None,
 ) -> Result:
-    """With no `keys` there are no points, and only the form is checked."""
+    """Mark one question. With no `keys` there are no points, and only the form is checked."""
     name, submission = spec.id, runner.graph.submission
     binders = submission.binders(name)
     place = binders[-1].location if binders else None
@@ -31,17 +32,25 @@ def mark(
         near = nearest(name, list(submission.main.binders)[:500], 0.85)
         hint = f" Is {near} a misspelling of it?" if near and near not in runner.names else ""
         return result._replace(message=f"Not answered: the file does not set {name}.{hint}")
-    setup = Setup()
+    setup = Setup(helpers=helpers)
     # The answer may be computed from the file, by a student who hands in only the code.
     if data_file and (file := PurePath(data_file[0]).name) in submission.text:
-        setup = Setup(handed_out=((file, data_file[1].encode()),))
+        setup = setup._replace(handed_out=((file, data_file[1].encode()),))
     reply = _read(runner, name, setup)
     if reply.failure:
         return _crashed(runner, result, reply.failure, blanks)
     if reply.value is None:
         again = " It is set more than once, and the last time counts." * (len(binders) > 1)
         return result._replace(message=f"Not answered: {name} is None.{again}")
-    return judged(result, reply.value, blanks, keys)
+    result = judged(result, reply.value, blanks, keys)
+    if not helpers:
+        return result
+    # The value comes from the oracle, so it is not shown.
+    verdict = "right" if result.status == "passed" else "not right"
+    message = (
+        f"With a right {' and '.join(sorted(helpers.called))} in place of yours, it is {verdict}."
+    )
+    return result._replace(message=" ".join([message, *(m.message for m in result.mistakes)]))
 
 
 def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[Key]) -> Result:
@@ -81,22 +90,18 @@ def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[K
 
 def _read(runner: Runner, name: str, setup: Setup) -> Reply:
     """Which reading counts never depends on which is right, or a file could guess twice."""
-    reach = runner.graph.reach(name)
-    if "__name__" in reach.words:
-        whole = runner.read(setup._replace(whole=True), name)
-        if whole.value is not None:
-            return whole
+    graph = runner.graph
+    if any("__name__" in s.reads for s in graph.needed([name])[graph.submission.main]):
+        as_script = runner.read(setup._replace(as_script=True), name)
+        if as_script.value is not None:
+            return as_script
     reply = runner.read(setup, name)
-    last = runner.graph.submission.binders(name)[-1]
-    if last.problem or last in runner.failed:
+    last = graph.submission.binders(name)[-1]
+    if last.problem or (last in runner.failed and not setup.helpers):
         from ..diagnosis.crashes import statement_failure
 
         # What an earlier line left in the variable is not the answer.
-        reply = Reply(failure=statement_failure(runner, last))
-    if reply.failure and not reply.failure.is_fatal and not last.problem and reach.doubtful:
-        whole = runner.read(setup._replace(whole=True), name)
-        if whole.value is not None and len(runner.graph.submission.binders(name)) == 1:
-            return whole
+        return Reply(failure=statement_failure(runner, last))
     return reply
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..draw import Draw
 from ..errors import UsageError
 from ..report import Result
-from ..runner import Runner
+from ..runner import Helpers, Runner
 from ..task import Spec
 from .answer_key import Choice as Choice
 from .answer_key import Key
@@ -149,8 +149,8 @@ class QuestionTask:
         """Only a task made from a question has this; one from JSON does not."""
         return self._pose()
 
-    def mark(self, runner: Runner) -> Result:
-        return mark(runner, self.spec, self.blanks, self.keys, self._data_file)
+    def mark(self, runner: Runner, helpers: Helpers | None = None) -> Result:
+        return mark(runner, self.spec, self.blanks, self.keys, self._data_file, helpers)
 
     def to_json(self) -> dict[str, Any]:
         return {

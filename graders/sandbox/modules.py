@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .proxy import Ask, proxy
+from .proxy import Ask, asking, copying
 
 
 class Step(NamedTuple):
@@ -22,8 +22,8 @@ class Step(NamedTuple):
 class Program(NamedTuple):
     """modules: the steps of each, by dotted name.
 
-    functions: names that keep their function when a later statement reuses them for a value.
-    helpers: functions that the grader answers instead, with their number of arguments.
+    helpers: functions that the grader answers instead, with their parameters.
+    copied: functions that are given a copy of an argument, each with that argument's position.
     refused: libraries that may be imported but not called.
     """
 
@@ -31,8 +31,8 @@ class Program(NamedTuple):
     run_as: str
     modules: Mapping[str, Sequence[Step]]
     packages: Collection[str]
-    functions: Collection[str]
-    helpers: Mapping[str, int]
+    helpers: Mapping[str, Sequence[str]]
+    copied: Sequence[tuple[str, int]]
     refused: Collection[str]
     data: Mapping[str, bytes]
 
@@ -77,19 +77,32 @@ class Importer:
     def _execute(self, module: ModuleType, name: str) -> None:
         names = vars(module)
         names.update(__file__=f"{name.replace('.', '/')}.py", display=print)
-        for step in self._program.modules.get(name, ()):
-            before = {n: names.get(n) for n in step.binds if n in self._program.functions}
+        program = self._program
+        # A caller is judged as if its helper were right, even if that is not defined at all.
+        for helper, parameters in program.helpers.items():
+            names[helper] = asking(helper, None, parameters, self._ask)
+        for step in program.modules.get(name, ()):
             self._run(step, partial(_carry_out, step, names))
-            for bound, earlier in before.items():
-                if callable(earlier) and bound in names and not callable(names[bound]):
-                    names[bound] = earlier
-            for helper in self._program.helpers.keys() & set(step.binds):
-                arity = self._program.helpers[helper]
-                names[helper] = proxy(helper, names.get(helper), arity, self._ask)
+            for bound in step.binds:
+                self._replace_helper(names, bound)
+
+    def _replace_helper(self, names: dict[str, Any], name: str) -> None:
+        program, own = self._program, names.get(name)
+        positions = [position for helper, position in program.copied if helper == name]
+        if name in program.helpers and (own is None or callable(own)):
+            names[name] = asking(name, own, program.helpers[name], self._ask)
+        elif positions and callable(own):
+            names[name] = copying(own, positions)
 
 
 def _carry_out(step: Step, names: dict[str, Any]) -> None:
-    if step.code is not None:
-        exec(marshal.loads(step.code), names)
-    for bound in step.binds if step.code is None else ():
-        names.pop(bound, None)
+    if step.code is None:
+        for bound in step.binds:
+            names.pop(bound, None)
+        return
+    # A statement with a top-level `await` gives a coroutine, which has yet to be run.
+    coroutine = eval(marshal.loads(step.code), names)
+    if coroutine is not None:
+        import asyncio
+
+        asyncio.run(coroutine)

@@ -67,19 +67,23 @@ class Session:
         self, launcher: Launcher, limits: Limits, oracle: Callable[[str, Any], tuple[bool, Any]]
     ) -> None:
         self._process, self._oracle = launcher.start(limits.memory_mb), oracle
-        self.watchdog = Watchdog(self._process.pid, limits)
+        self.watchdog = Watchdog(self._process.pid)
         self._ready = False
         self._ending: tuple[int, bytes] | None = None
 
     def exchange(
-        self, *request: Any, most: int, meanwhile: Callable[[], object] = lambda: None
+        self,
+        *request: Any,
+        limits: Limits,
+        most: int,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> Iterator[dict[str, Any]]:
         """The replies to one request, the last of which has the key `done`. May raise Died."""
         try:
-            with self.watchdog.watching():
+            with self.watchdog.watching(limits):
                 self._send(request)
             meanwhile()  # Unwatched: a worker that waits for a slow oracle is not at fault.
-            with self.watchdog.watching():
+            with self.watchdog.watching(limits):
                 if not self._ready:
                     self._ready = self._receive() == {"ready": True}
                 for _ in range(most + 1):
@@ -125,5 +129,8 @@ class Session:
         while isinstance(reply := channel.read(self._process.replies), dict):
             if "ask" not in reply:
                 return reply
-            self._send(self._oracle(str(reply["ask"]), reply.get("arguments")))
+            self.watchdog.is_waiting_for_us = True
+            answer = self._oracle(str(reply["ask"]), reply.get("arguments"))
+            self.watchdog.is_waiting_for_us = False
+            self._send(answer)
         raise channel.Garbled

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -13,10 +14,16 @@ _TICK = 0.1
 
 
 class Watchdog:
-    """`verdict` becomes the limit that was passed: cpu, idle, memory or disk."""
+    """`verdict` becomes the limit that was passed: cpu, idle, memory or disk.
 
-    def __init__(self, pid: int, limits: Limits) -> None:
-        self._pid, self._limits = pid, limits
+    `cpu` and `idle` are the seconds that the latest request has used.
+    """
+
+    def __init__(self, pid: int) -> None:
+        self._pid, self._limits = pid, Limits()
+        self.cpu = self.idle = 0.0
+        # Set while the grader answers a helper's call: waiting for that is not sleeping.
+        self.is_waiting_for_us = False
         self._job: object | None = None
         self._over = threading.Event()
         self.verdict = ""
@@ -26,13 +33,16 @@ class Watchdog:
         self._thread.start()
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
-        """One request, with an allowance of its own."""
-        self._job, self.rate = object(), 1.0
+    def watching(self, limits: Limits) -> Iterator[None]:
+        """Hold the worker to these limits for the length of the block."""
+        self._limits, self.rate, self.cpu, self.idle = limits, 1.0, 0.0, 0.0
+        self._job, start = object(), time.monotonic()
         try:
             yield
         finally:
             self._job = None
+            # Measuring starts up to two ticks late, and many short requests can add up.
+            self.cpu += min(time.monotonic() - start, 2 * _TICK)
 
     def stop(self) -> None:
         self._over.set()
@@ -50,16 +60,16 @@ class Watchdog:
             seen = self._job
 
     def _guard(self, process: Any, job: object) -> None:
-        cpu = idle = 0.0
         clock = sum(process.cpu_times()[:2])
         while not self._over.wait(_TICK) and self._job is job:
             clock, before = sum(process.cpu_times()[:2]), clock
-            cpu += (clock - before) * self.rate
+            self.cpu += (clock - before) * self.rate
             runnable = sys.platform == "linux" and process.status() == "running"
-            idle += 0 if runnable else max(0, _TICK - (clock - before))
+            if not (runnable or self.is_waiting_for_us):
+                self.idle += max(0, _TICK - (clock - before))
             passed = {
-                "cpu": cpu > self._limits.cpu_seconds,
-                "idle": idle > self._limits.idle_seconds,
+                "cpu": self.cpu > self._limits.cpu_seconds,
+                "idle": self.idle > self._limits.idle_seconds,
                 "memory": process.memory_info().rss > self._limits.memory_mb * MB,
                 "disk": _written(process) > MOST_WRITTEN,
             }

@@ -13,6 +13,7 @@ from ..report import Location
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SCOPES = (*FUNCTIONS, ast.ClassDef, ast.Lambda, ast.comprehension)
+_ARITHMETIC = (ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
 # Annotations are not evaluated, but a dataclass looks these up.
 _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "typing", "dataclasses")
 
@@ -49,6 +50,7 @@ class Mentions(NamedTuple):
     attributes: set[str]
     called: set[str]
     stored_into: set[str]
+    stored_attributes: set[str]
     receivers: set[str]
     declared_global: set[str]
     imports: list[Import]
@@ -89,12 +91,22 @@ class Statement:
         return isinstance(self.node, (*FUNCTIONS, ast.ClassDef))
 
     @property
+    def is_assignment(self) -> bool:
+        """Whether any names that it binds are variables, rather than definitions or imports."""
+        return self.node is not None and not (self.is_definition or self.is_import)
+
+    @cached_property
     def is_inert(self) -> bool:
-        """It binds something that other statements cannot change without binding it again."""
-        value = self.node.value if isinstance(self.node, ast.Assign | ast.AnnAssign) else None
-        constant = isinstance(value, ast.Constant | ast.Lambda) and not self.mentions.stored_into
-        function = isinstance(self.node, FUNCTIONS) and not self.node.decorator_list
-        return self.node is None or self.is_import or function or constant
+        """Whether it only binds names, calling nothing and making nothing that can be changed."""
+        node = self.node
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            return all(isinstance(t, ast.Name) for t in targets) and _is_fixed(node.value)
+        if isinstance(node, FUNCTIONS):
+            return not node.decorator_list and _has_fixed_defaults(node.args)
+        if isinstance(node, ast.Expr):
+            return isinstance(node.value, ast.Constant)
+        return node is None or self.is_import
 
     @property
     def is_placeholder(self) -> bool:
@@ -108,7 +120,8 @@ class Statement:
         if self.node is None:
             return None
         # Annotations stay unevaluated, so that a type from a missing library costs nothing.
-        flags, tree = __future__.annotations.compiler_flag, ast.Module([self.node], [])
+        flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        tree = ast.Module([self.node], [])
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -124,10 +137,17 @@ class Statement:
 
     @cached_property
     def mentions(self) -> Mentions:
-        found = Mentions(set(), set(), set(), set(), set(), set(), [], [])
+        found = Mentions(set(), set(), set(), set(), set(), set(), set(), [], [])
         for node in ast.walk(self.node) if self.node else ():
             _note(node, found)
         return found
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The module-level names that it reads, its attributes, and the parts of its imports."""
+        paths = (f"{entry.module}.{entry.name}" for entry in self.mentions.imports)
+        imported = {part for path in paths for part in path.split(".")} - {"", "*"}
+        return self.reads | self.mentions.attributes | imported
 
     @cached_property
     def reads(self) -> set[str]:
@@ -145,6 +165,8 @@ def _note(node: ast.AST, found: Mentions) -> None:
             found.attributes.add(node.attr)
         if not isinstance(node.ctx, ast.Load):
             found.stored_into.add(_root(node))
+            if isinstance(node, ast.Attribute) and _root(node) != "self":
+                found.stored_attributes.add(node.attr)
     elif isinstance(node, ast.Constant):
         if isinstance(node.value, str):
             found.strings.append(node.value)
@@ -161,6 +183,21 @@ def _note(node: ast.AST, found: Mentions) -> None:
         found.imports.extend(Import(alias.name) for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         found.imports.extend(Import(node.module or "", a.name, node.level) for a in node.names)
+
+
+def _is_fixed(node: ast.expr | None) -> bool:
+    """Return whether an expression is a constant, a lambda, or another name for something."""
+    if isinstance(node, ast.Lambda):
+        return _has_fixed_defaults(node.args)
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    if node is None or isinstance(node, ast.Name):
+        return True
+    return all(isinstance(part, _ARITHMETIC) for part in ast.walk(node))
+
+
+def _has_fixed_defaults(arguments: ast.arguments) -> bool:
+    return all(map(_is_fixed, (*arguments.defaults, *arguments.kw_defaults)))
 
 
 def _is_nothing(node: ast.expr | None) -> bool:
@@ -193,7 +230,7 @@ def _bound(statement: ast.AST) -> Iterator[str]:
             yield node.asname or node.name.partition(".")[0]
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             yield node.id
-        elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+        elif isinstance(node, ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and node.name:
             yield node.name
         if not isinstance(node, _SCOPES):
             pending.extend(ast.iter_child_nodes(node))

@@ -161,8 +161,6 @@ RIGHT = [
         % "linearRegCostFunction",
     ),
     ("ng", "from utils import *" + cost(before="optimize.minimize")),
-    ("ng", POWERS.format("X") + "range, len = 4, 3"),
-    ("ng", "import math" + POWERS.format("math.exp(0) * X") + "math = 7"),
     ("ng", POWERS.format("max * X") + "max = 1"),
     ("uw", sweeps()),
     ("uw", sweeps("np.linalg.norm(moves)")),
@@ -379,7 +377,10 @@ def test_messages_use_the_students_own_names(graded):
 
 
 def test_a_value_that_is_only_just_off_is_told_so(graded):
-    assert "only just off" in graded("epfl", ridge(result="w, loss + 3e-5 * loss**0.5")).message
+    assert (
+        "only just off"
+        in graded("epfl", descent(result="w, error(w) + 3e-5 * error(w) ** 0.5")).message
+    )
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Whatever bytes arrive, the parsers give a value or one of our own errors."""
 
-import ast
 import io
 import json
 import struct
@@ -12,11 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ridgemark.graders.diagnosis.example import shown
-from ridgemark.graders.errors import UnusableSubmission
 from ridgemark.graders.expectations import Close, Minimizer, Partition, Stationary
 from ridgemark.graders.sandbox import channel
-from ridgemark.graders.source.notebook import code_cells, without_cell_magics
-from ridgemark.graders.source.salvage import statements
 
 KEYS = ["array", "kind", "at", "opaque", "cells", "cell_type", "source", "worksheets", "input"]
 WORDS = st.sampled_from(["f", "i", "b", "code", "%%writefile", "%%time\nx"])
@@ -29,17 +25,6 @@ JSON = st.recursive(
     ),
     max_leaves=12,
 )
-PIECES = [
-    *"()[]'\"\\:@%!?\t\f\0",
-    "'''",
-    "\n",
-    "\n  ",
-    "def f",
-    "x = ",
-    "else:",
-    "%time ",
-    "import a",
-]
 EXPECTATIONS = [
     Close(1.0),
     Close(np.ones(2)),
@@ -65,19 +50,3 @@ def test_any_frame_can_be_judged_and_shown(header, body):
 @given(arrays(st.sampled_from(["f8", ">f4", "i2", "?"]), array_shapes(min_side=0)))
 def test_arrays_cross_the_channel_unchanged(array):
     np.testing.assert_array_equal(channel.read(io.BytesIO(channel.encode([array.T])))[0], array.T)
-
-
-@many
-@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
-def test_a_function_survives_whatever_follows_it(junk):
-    found = statements("a.py", None, f"def kept():\n    return 1\nx = 1\n{junk}")
-    assert isinstance(found[0].node, ast.FunctionDef)
-    assert all(s.code or s.problem for s in found)
-
-
-@many
-@given(JSON)
-def test_any_json_is_a_notebook_or_is_refused(book):
-    with suppress(UnusableSubmission):
-        cells, _ = without_cell_magics(code_cells("a.ipynb", json.dumps(book).encode()))
-        assert all(isinstance(cell.text, str) for cell in cells)

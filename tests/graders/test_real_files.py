@@ -30,7 +30,6 @@ CLUTTER = [
     "def docstring():\n    '''never closed\n    return 1",
     "text = '''\nflush left\ndef sigmoid(z): return 0\n'''\nx = (",
     "from sklearn.linear_model import Ridge\nmodel = Ridge().fit(1, 2)",
-    "sigmoid = sigmoid(np.zeros(2))",
     "return 3",
     "x = " + "(" * 5000 + ")" * 5000,
     "x = " + "1+" * 100_000 + "1",

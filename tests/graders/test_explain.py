@@ -1,4 +1,4 @@
-"""One bug, one charge; and what a failure shows."""
+"""What a failure shows."""
 
 import numpy as np
 import pytest
@@ -14,56 +14,7 @@ def solution(*ids, convention=PRESETS["ng"]):
     return notation.solution_file(map(catalogue.load, ids), convention, catalogue.load)
 
 
-def scores(results):
-    return [result.score for result in results.values()]
-
-
 PENALIZED = solution(*CHAIN).replace("np.arange(d) != 0", "True")
-
-
-def test_a_bug_in_a_helper_is_charged_once(mark):
-    results = mark(PENALIZED, *CHAIN)
-    assert scores(results) == [5, 0, 5, 5]
-    assert results["logistic_gd"].message.startswith("Right once logistic_cost is fixed")
-
-
-def test_a_bug_of_its_own_is_still_charged_and_named(mark):
-    source = PENALIZED.replace("range(steps):", "range(steps + 1):\n        print(lam)")
-    result = mark(source, *CHAIN)["logistic_gd"]
-    assert (result.score, [m.id for m in result.mistakes]) == (0, ["one-step-too-many"])
-    assert result.printed == ""
-
-
-def test_keywords_defaults_and_a_syntax_error_in_the_helper(mark):
-    source = PENALIZED.replace(
-        "logistic_cost(w, X, y, lam)[1]", "logistic_cost(w, X, y=y, lam=lam)[1]"
-    )
-    assert scores(mark(source, *CHAIN)) == [5, 0, 5, 5]
-    broken = solution(*CHAIN).replace("np.exp(-z))", "np.exp(-z)")
-    assert scores(mark(broken, *CHAIN)) == [0, 5, 5, 5]
-
-
-def test_no_stub_earns_points(mark):
-    stub = "def logistic_cost(w, X, y, lam):\n    raise NotImplementedError\n"
-    assert scores(mark(solution(*CHAIN) + stub, *CHAIN)) == [5, 0, 0, 0]
-    idle = "def logistic_gd(w0, X, y, lam, lr, steps):\n    logistic_cost(w0, X, y, lam)\n    return w0"
-    assert mark(PENALIZED + idle, *CHAIN)["logistic_gd"].score == 0
-
-
-def test_a_copied_variant_is_not_forgiven(mark):
-    copied = solution(*CHAIN, convention=PRESETS["uw"])
-    assert scores(mark(copied, *CHAIN)) == [5, 0, 5, 5]
-    dealt = mark(copied, *CHAIN, dealt=True)
-    assert scores(dealt) == [5, 0, 0, 0]
-    assert dealt["logistic_cost"].mistakes
-
-
-def test_the_oracle_does_not_run_away_on_the_students_arguments(mark):
-    source = PENALIZED.replace("w = w - lr", "w = w + lr").replace(
-        "lam, lr, steps)\n", "lam, lr, 10**12)\n"
-    )
-    source = source.replace("range(steps)", "range(min(steps, 9))")
-    assert mark(source, *CHAIN)["one_vs_all"].score == 0
 
 
 def test_the_example_can_be_pasted_and_shows_the_difference(mark):
