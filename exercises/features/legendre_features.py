@@ -51,6 +51,7 @@ exercise = Exercise(
             return L
     """,
     outputs={"features": 1},
+    edges={"order 1": lambda c: c.order == 1},
     mistakes=[
         Mistake(
             "constant-missing",

@@ -58,6 +58,7 @@ exercise = Exercise(
             return np.column_stack(columns)
     """,
     outputs={"monomials": 1},
+    edges={"degree 1": lambda c: c.degree == 1},
     mistakes=[
         slip(
             "constant-missing",

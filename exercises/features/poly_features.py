@@ -40,6 +40,7 @@ exercise = Exercise(
             return np.column_stack([x**power for power in range(1, p + 1)])
     """,
     outputs={"powers": 1},
+    edges={"a single power": lambda c: c.p == 1},
     mistakes=[
         slip(
             "powers-from-zero",

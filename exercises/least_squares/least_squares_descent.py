@@ -5,6 +5,7 @@ from ridgemark.graders.exercise import Exercise, Mistake, Property
 from ridgemark.reference.least_squares import least_squares_descent
 
 from ..shared.descent import descent_mistakes
+from ..shared.edges import ZERO_STEPS
 from ..shared.problems import Inputs, design, step_count, step_size
 
 
@@ -60,6 +61,7 @@ exercise = Exercise(
     """,
     outputs={"w": 1},
     objectives=("ridge",),
+    edges=ZERO_STEPS,
     mistakes=[m for m in descent_mistakes("ridge") if applies(m)],
     properties=[
         Property(

@@ -3,6 +3,7 @@ from ridgemark.graders.exercise import Exercise
 from ridgemark.reference import logistic_gd
 
 from ..shared.descent import descent_mistakes, returned_loss
+from ..shared.edges import ZERO_STEPS
 from ..shared.problems import Inputs, classification, descent
 
 
@@ -38,5 +39,6 @@ exercise = Exercise(
     extras=returned_loss("logistic"),
     objectives=("logistic",),
     uses=("sigmoid", "logistic_cost"),
+    edges=ZERO_STEPS,
     mistakes=descent_mistakes("logistic"),
 )

@@ -4,12 +4,24 @@ from ridgemark.graders.draw import Draw
 from ridgemark.graders.exercise import Exercise, Mistake
 from ridgemark.reference.logistic_fits import logistic_map
 
-from ..shared.fits import ANY_METHOD, LIKELIHOOD, converged, fit_mistakes, overlapping, stationary
+from ..shared.fits import (
+    ANY_METHOD,
+    LIKELIHOOD,
+    SENSITIVE_STRENGTH,
+    converged_on,
+    fit_mistakes,
+    is_sensitive,
+    overlapping,
+    sensitive,
+    stationary,
+)
 from ..shared.penalties import BIAS_MISTAKES
 from ..shared.problems import Inputs
 
 
 def generate(draw: Draw) -> Inputs:
+    if is_sensitive(draw):
+        return {"tau": (2 * SENSITIVE_STRENGTH) ** -0.5, **sensitive(draw)}
     # Never 1, where τ, τ² and their inverses are alike.
     return {"tau": draw.choice(0.5, 2.0, 0.6, 1.5, 0.4), **overlapping(draw)}
 
@@ -51,7 +63,7 @@ exercise = Exercise(
             return logistic_optimum(X, y, lam), lam
     """,
     outputs={"w": 3, "lam": 2},
-    expect={"w": lambda c: converged(c.result[0])},
+    expect={"w": lambda c: converged_on(c, c.result[0])},
     objectives=("logistic",),
     uses=("sigmoid", "logistic_cost", "logistic_gd", "logistic_optimum"),
     mistakes=[

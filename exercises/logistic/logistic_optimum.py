@@ -2,13 +2,26 @@ from ridgemark.graders.draw import Draw
 from ridgemark.graders.exercise import Exercise
 from ridgemark.reference.logistic_fits import logistic_optimum
 
-from ..shared.fits import ANY_METHOD, UNBOUNDED, converged, fit_mistakes, overlapping, stationary
+from ..shared.fits import (
+    ANY_METHOD,
+    SENSITIVE_STRENGTH,
+    UNBOUNDED,
+    converged_on,
+    fit_mistakes,
+    is_sensitive,
+    overlapping,
+    sensitive,
+    stationary,
+)
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
-    alpha, problem = draw.choice(1.0, 0.3, 2.0), overlapping(draw)
+    if is_sensitive(draw):
+        alpha, problem = SENSITIVE_STRENGTH, sensitive(draw)
+    else:
+        alpha, problem = draw.choice(1.0, 0.3, 2.0), overlapping(draw)
     return {**problem, "lam": lam_for(draw, "logistic", alpha, len(problem["X"]))}
 
 
@@ -41,7 +54,7 @@ exercise = Exercise(
             return w
     """,
     outputs={"w": 1},
-    expect={"w": lambda c: converged(c.result)},
+    expect={"w": lambda c: converged_on(c, c.result)},
     objectives=("logistic",),
     uses=("sigmoid", "logistic_cost", "logistic_gd"),
     mistakes=[

@@ -7,6 +7,7 @@ from ridgemark.reference.descent import descend
 
 from ..shared.costs import flawed_gradient
 from ..shared.descent import STEP_MISTAKES
+from ..shared.edges import ZERO_STEPS
 from ..shared.one_vs_rest import one_vs_rest_mistakes
 from ..shared.penalties import loss_mistakes
 from ..shared.problems import Inputs, classes, design, lam_for, step_size, strength
@@ -69,6 +70,7 @@ exercise = Exercise(
     outputs={"W": 1},
     objectives=("logistic",),
     uses=("sigmoid", "logistic_cost", "logistic_gd"),
+    edges=ZERO_STEPS,
     mistakes=[
         *one_vs_rest_mistakes(train),
         *STEP_MISTAKES,

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,28 +8,41 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, Undefi
 from ridgemark.graders.expectations import Expectation, Minimizer
 from ridgemark.reference.logistic_fits import logistic_optimum, one_vs_all_fit
 
-from ..shared.fits import ANY_METHOD, UNBOUNDED, converged
+from ..shared.fits import (
+    ANY_METHOD,
+    SENSITIVE_STRENGTH,
+    UNBOUNDED,
+    converged_on,
+    is_sensitive,
+    sensitive,
+)
 from ..shared.one_vs_rest import one_vs_rest_mistakes
 from ..shared.problems import Inputs, design, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
-    alpha, count, columns = draw.choice(1.0, 0.3, 2.0), draw.choice(3, 2, 4, 3), draw.choice(2, 3)
-    rows = count * draw.choice(2, 3, 4, 4) + 1
-    X = design(draw, rows, columns)
+    if is_sensitive(draw):
+        problem, count, alpha = sensitive(draw), 2, SENSITIVE_STRENGTH
+        X, y = problem["X"], (problem["y"] == 1).astype(int)
+    else:
+        alpha, count = draw.choice(1.0, 0.3, 2.0), draw.choice(3, 2, 4, 3)
+        columns, rows = draw.choice(2, 3), count * draw.choice(2, 3, 4, 4) + 1
+        X = design(draw, rows, columns)
+        y = np.array(draw.shuffled(range(rows))) % count
     return {
         "X": X,
-        "y": np.array(draw.shuffled(range(rows))) % count,
+        "y": y,
         "n_classes": count,
-        "lam": lam_for(draw, "logistic", alpha, rows),
+        "lam": lam_for(draw, "logistic", alpha, len(X)),
         "features": np.delete(X, draw.convention.bias, axis=1),
+        "y_from_one": y + 1,
     }
 
 
 def expected(c: Case) -> Expectation:
     present = np.array([k in c.y for k in range(c.n_classes)])
     if present.all():
-        return converged(c.result)
+        return converged_on(c, c.result)
     # Shifted labels leave a class without rows. Its bias runs off, so only the other rows tell.
     return Minimizer(c.result, np.diag(np.repeat(1.0 * present, c.X.shape[1])), 0.02)
 
@@ -47,7 +61,12 @@ def unpenalized(c: Case) -> dict[str, Any]:
     raise Undefined
 
 
-SHIFTED = "The rows are one class off: the classes are 0..K−1."
+def follows_the_numbering(call: Callable[[Case], Any], c: Case) -> bool:
+    backwards = c.but(y=c.n_classes - 1 - c.y, y_from_one=c.n_classes - c.y)
+    return np.allclose(np.flipud(call(backwards)), call(c), atol=0.05, equal_nan=True)
+
+
+SHIFTED = "The rows are one class off: check which number the first class has."
 # As `one_vs_all` has them, these leave some row of W without a minimizer.
 ENDLESS = (*UNBOUNDED, "labels-off-by-one", "labels-not-binary", "label-coding", "lambda-ignored")
 
@@ -91,9 +110,7 @@ exercise = Exercise(
     properties=[
         Property(
             "Numbering the classes backwards should only reverse the rows of W; yours change.",
-            lambda call, c: np.allclose(
-                np.flipud(call(c.but(y=c.n_classes - 1 - c.y))), call(c), atol=0.05, equal_nan=True
-            ),
+            follows_the_numbering,
         )
     ],
 )

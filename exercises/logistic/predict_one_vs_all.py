@@ -43,6 +43,7 @@ exercise = Exercise(
             return np.array([np.argmax(W @ x) for x in X])
     """,
     outputs={"classes": 1},
+    extras={"classes_from_one": lambda c, classes: classes + 1},
     mistakes=[
         slip("argmax-axis", "The maximum is taken over the rows, not over the classes.", axis=0),
         slip(
@@ -50,13 +51,13 @@ exercise = Exercise(
         ),
         Mistake(
             "labels-off-by-one",
-            "Every class is one too high: the classes are 0..K−1.",
+            "Every class is one too high: check which number the first class has.",
             then=lambda classes, c: classes + 1,
             slot="shift",
         ),
         Mistake(
             "labels-off-by-one",
-            "Every class is one too low: the classes are 0..K−1.",
+            "Every class is one too low: check which number the first class has.",
             then=lambda classes, c: classes - 1,
             slot="shift",
         ),

@@ -3,6 +3,7 @@ from ridgemark.graders.exercise import Exercise
 from ridgemark.reference import ridge_gd
 
 from ..shared.descent import descent_mistakes, returned_loss
+from ..shared.edges import ZERO_STEPS
 from ..shared.problems import Inputs, descent, regression
 
 
@@ -37,5 +38,6 @@ exercise = Exercise(
     extras=returned_loss("ridge"),
     objectives=("ridge",),
     uses=("ridge_cost",),
+    edges=ZERO_STEPS,
     mistakes=descent_mistakes("ridge"),
 )

@@ -95,7 +95,7 @@ exercise = Exercise(
         "w": lambda c: Close(c.result[0], rtol=5e-3),
         # A search ends near 0, not at it, and λ read off a solver's gradient is rougher than w.
         "lam": lambda c: Close(
-            c.result[1], rtol=1e-2, atol=5e-3 / c.convention.ridge.strength(1, len(c.X))
+            c.result[1], rtol=3e-3, atol=5e-3 / c.convention.ridge.strength(1, len(c.X))
         ),
     },
     objectives=("ridge",),

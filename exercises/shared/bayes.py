@@ -14,7 +14,7 @@ from .problems import Inputs
 DISCRETE_DATA = """
         `X` has shape $(N, d)$ and holds whole numbers from $0$ to $V - 1$, where $V$ = `n_values`.
         `y` has shape $(N,)$ and holds classes from $0$ to $K - 1$, where $K$ = `n_classes`. Every
-        class occurs, but a value may not.
+        class occurs in `y`. Some of the $V$ values may be absent from a column, or from a class.
 """
 
 

@@ -32,7 +32,7 @@ def flawed_cv(
     errors, folds = [], held(c)
     for split in splits(len(c.X), folds):
         train, rows = fitted(*split), scored(*split)
-        if lam == 0 and np.linalg.matrix_rank(c.X[train]) < c.X.shape[1]:
+        if lam == 0 and np.linalg.matrix_rank(c.X[train]) < c.X.any(axis=0).sum():
             raise Undefined  # Many fits are equally good, and solvers differ in which they return.
         w = ridge(prepare[0](c.X[train]), c.y[train], lam, convention=c.convention)
         residual = prepare[1](c.X[rows]) @ w - c.y[rows]

@@ -25,11 +25,37 @@ LIKELIHOOD = r"""
 """
 # A negative λ leaves J without a minimum, so an optimizer may then return anything.
 UNBOUNDED = ("penalty-sign",)
+SENSITIVE_STRENGTH = 0.125
+_SMALL_FEATURE = 0.48
 
 
 def converged(weights: Array) -> Close:
     """A little looser than the sheet says. It does not depend on which optimizer is used."""
     return Close(weights, rtol=5e-3, atol=1e-2)
+
+
+def converged_on(c: Case, weights: Array) -> Close:
+    """Return `converged`, but on a sensitive problem allow hardly more than the sheet does."""
+    if abs(np.delete(c.X, c.convention.bias, axis=1)).max() <= _SMALL_FEATURE:
+        return Close(weights, rtol=0, atol=0.0105)
+    return converged(weights)
+
+
+def is_sensitive(draw: Draw) -> bool:
+    """Choose whether this case is a sensitive one, as one in twelve is."""
+    return not draw.small and draw.choice(*[False] * 11, True)
+
+
+def sensitive(draw: Draw) -> Inputs:
+    """Draw X and y on which, at `SENSITIVE_STRENGTH`, 1% more λ moves a weight by over 0.012.
+
+    One small feature all but separates the classes, so only the penalty holds its weight back.
+    """
+    size = draw.number(0.44, _SMALL_FEATURE) * np.sign(draw.numbers(1))
+    feature = np.round(size * np.array([1, 1, 1, -0.1, -1, -1, -1, 0.1]), 3)
+    order = np.array(draw.shuffled(range(8)))
+    X = draw.convention.with_ones(feature[order, None])
+    return {"X": X, "y": draw.convention.encode(order < 4)}
 
 
 def overlapping(draw: Draw) -> Inputs:

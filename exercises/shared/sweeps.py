@@ -10,7 +10,7 @@ from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Mistake, Undefined
 from ridgemark.reference.lasso import lasso_thresholds, sweeps
 
-from .problems import Inputs, condition
+from .problems import Inputs, condition, lam_for
 from .sparse import coordinate_slips, flawed_coordinate, lasso_problem
 
 # Keeps grading quick, and far below any cap on sweeps that a right solution may have.
@@ -31,6 +31,20 @@ def quick_problem(draw: Draw, share: float) -> Inputs:
     thresholds = lasso_thresholds(X, problem["lam"], convention=draw.convention)
     _, first = next(sweeps(np.zeros(columns), X.T @ X, y @ X, thresholds))
     return {**moving_one_way(draw, problem, first, sign), "tol": tol}
+
+
+def coupled_problem(draw: Draw) -> Inputs:
+    """Draw X, y, lam and tol on which updating all weights at once cannot converge.
+
+    The three columns lean the same way and λ leaves every weight in use, so such updates
+    overshoot by a fifth more each time. One weight at a time, the descent ends soon.
+    """
+    X = draw.convention.with_ones(np.array([[2.0, 3], [2, 0], [0, 2], [2, 1], [-1, -1]]))
+    y = np.round(X @ (2 + draw.numbers(3) / 4) + draw.numbers(5) / 4, 2)
+    if draw.fixed.get("unit_norm"):
+        X = X / np.linalg.norm(X, axis=0)
+    largest = float(abs((y - y.mean()) @ X).max())
+    return {"X": X, "y": y, "lam": lam_for(draw, "lasso", largest / 20, len(y)), "tol": 1e-6}
 
 
 def moving_one_way(draw: Draw, problem: Inputs, first: Array, sign: int) -> Inputs:

@@ -10,10 +10,12 @@ from ridgemark.reference.sparsity import elastic_net, elastic_net_terms
 
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs
-from ..shared.sweeps import flawed_sweeps, largest_move, quick_problem, stop_slips
+from ..shared.sweeps import coupled_problem, flawed_sweeps, largest_move, quick_problem, stop_slips
 
 
 def generate(draw: Draw) -> Inputs:
+    if draw.choice(*[False] * 19, True):
+        return {**coupled_problem(draw), "alpha": 0.9}
     problem = quick_problem(draw, draw.choice(0.4, 0.2, 0.1, 0.6))
     return {**problem, "alpha": draw.choice(0.75, 0.2, 0.6, 0.9, 0.3, 0.4, 1.0, 0.0)}
 

@@ -10,7 +10,14 @@ from ridgemark.reference.lasso import lasso_thresholds, sweeps
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs
 from ..shared.sparse import lasso_problem, lasso_shape, optimal
-from ..shared.sweeps import MOST_SWEEPS, flawed_descent, moving_one_way, stop_slips, update_slips
+from ..shared.sweeps import (
+    MOST_SWEEPS,
+    coupled_problem,
+    flawed_descent,
+    moving_one_way,
+    stop_slips,
+    update_slips,
+)
 
 
 def overshooting(draw: Draw) -> Inputs:
@@ -22,8 +29,11 @@ def overshooting(draw: Draw) -> Inputs:
 
 
 def generate(draw: Draw) -> Inputs:
-    if draw.choice(*[False] * 19, True):
+    kind = draw.choice(*["ordinary"] * 18, "overshooting", "coupled")
+    if kind == "overshooting":
         return overshooting(draw)
+    if kind == "coupled":
+        return {**coupled_problem(draw), "w0": np.zeros(3)}
     rows, columns, share, style = lasso_shape(draw)
     tol, sign = draw.choice(1e-4, 1e-3, 1e-6), draw.choice(-1, 1)
     pull = draw.choice(*[None] * 10, 0, -1)

@@ -9,6 +9,7 @@ from ridgemark.reference import soft_threshold
 from ridgemark.reference.sparsity import lasso_ista
 
 from ..shared.descent import STEP_MISTAKES
+from ..shared.edges import ZERO_STEPS
 from ..shared.penalties import loss_mistakes, penalty_mistakes
 from ..shared.problems import Inputs, design, lam_for
 
@@ -52,7 +53,8 @@ exercise = Exercise(
     generate,
     title="The lasso by proximal gradient",
     statement=r"""
-        Starting from `w0`, take exactly `steps` proximal gradient steps (possibly none) on
+        From the starting vector `w0`, take exactly `steps` proximal gradient steps (possibly
+        none) on
 
         $$ {{ lasso.formula }} $$
 
@@ -60,8 +62,8 @@ exercise = Exercise(
         $z = w - \eta \nabla f(w)$, and then takes as the new $w$ the $v$ that minimizes
         $\frac{1}{2} \| v - z \|^2 + \eta g(v)$, which is a soft threshold. There is no momentum.
 
-        {{ layout }} `y` has shape $(N,)$ and `lam` is $\lambda \geq 0$. Return the last $w$, with
-        shape $(d,)$.
+        {{ layout }} `w0` has shape $(d,)$, `y` has shape $(N,)$ and `lam` is $\lambda \geq 0$.
+        Return the last $w$, with shape $(d,)$.
     """,
     solution="""
         def lasso_ista(w0, X, y, lam, lr, steps):
@@ -77,6 +79,7 @@ exercise = Exercise(
     objectives=("lasso",),
     uses=("soft_threshold",),
     cases=48,
+    edges=ZERO_STEPS,
     mistakes=[
         slip(
             "threshold-without-lr",

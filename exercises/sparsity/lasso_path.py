@@ -11,11 +11,12 @@ from ridgemark.reference.sparsity import lasso_path
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import Inputs
 from ..shared.sparse import optimal
-from ..shared.sweeps import flawed_descent, quick_problem, stop_slips, update_slips
+from ..shared.sweeps import coupled_problem, flawed_descent, quick_problem, stop_slips, update_slips
 
 
 def generate(draw: Draw) -> Inputs:
-    problem = quick_problem(draw, 0.15)
+    coupled = draw.choice(*[False] * 17, True)
+    problem = coupled_problem(draw) if coupled else quick_problem(draw, 0.15)
     lam, factors = problem.pop("lam"), draw.choice((8, 3, 1), (2, 0.5), (1, 0), (9, 1))
     return {**problem, "lams": [tidy(lam * factor) for factor in factors]}
 

@@ -39,6 +39,7 @@ exercise = Exercise(
         def soft_threshold(z, t):
             return z - np.clip(z, -t, t)
     """,
+    edges={"a threshold of zero": lambda c: c.t == 0},
     mistakes=[
         wrong(
             "hard-threshold",

@@ -47,7 +47,8 @@ exercise = Exercise(
         $$ {{ ridge.formula }} $$
 
         with $N = m$ and $\lambda$ = `lam` $> 0$. The error of $w$ on a set of rows is half the
-        mean of $(x_i^\top w - y_i)^2$ over those rows, with no penalty.
+        mean of $(x_i^\top w - y_i)^2$ over those rows, with no penalty. Note the half, which a
+        cross-validation error does not have.
 
         Return the pair of arrays `(train, val)`, with one entry for each $m$: the error on the
         $m$ rows that were fitted, and the error on all the rows of `X_val` and `y_val`.
