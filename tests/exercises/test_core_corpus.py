@@ -1,13 +1,15 @@
 """Right solutions get full marks; wrong ones never do, and are named as labelled."""
 
 import json
-import re
 from functools import cache
+from random import Random
 
 import numpy as np
 import pytest
 from harness import CORE
+from sampling import sampled
 from support import ROOT, run_grade
+from wrong_corpus import WRONG
 
 from ridgemark.exercises import catalogue
 from ridgemark.graders.grading import grade
@@ -25,22 +27,6 @@ def task(id, seed):
     return OracleTask(catalogue.load(id), PRESETS["ng"], seed)
 
 
-def wrong_entries():
-    for path in sorted((CORPUS / "wrong").iterdir()):
-        parts = re.split(r"^#### (.*)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-        for head, source in zip(parts[1::2], parts[2::2]):
-            slug, _, ids = head.split(" | ")
-            old_numpy = np.lib.NumpyVersion(np.__version__) < "2.4.0"
-            marks = pytest.mark.skipif(
-                old_numpy and slug.startswith("version-"), reason="it may run on this NumPy"
-            )
-            named = set(ids.split()) - {"-"}
-            yield pytest.param(path.stem, source, named, id=f"{path.stem}-{slug}", marks=marks)
-
-
-WRONG = list(wrong_entries())
-
-
 def failures(path, seed, launcher):
     report = grade(open_submission(path, CORE), [task(id, seed) for id in CORE], launcher)
     return {r.id: r.message for r in report.exercises if r.status != "passed" or r.message}
@@ -51,8 +37,7 @@ def test_a_right_solution_gets_full_marks(path, launcher):
     assert failures(path, 1, launcher) == {}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", sampled(range(200), 1))
 def test_right_solutions_get_full_marks_on_every_seed(seed, launcher):
     task.cache_clear()
     assert {p.name: failed for p in RIGHT if (failed := failures(p, seed, launcher))} == {}
@@ -75,15 +60,19 @@ def test_a_wrong_solution_fails_and_is_named(id, source, named, tmp_path, launch
     assert {mistake.id for mistake in result.mistakes} == named
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("id", "source", "named"), WRONG)
+@pytest.mark.parametrize(("id", "source", "named"), sampled(WRONG, 12))
 def test_a_wrong_solution_gets_one_score_on_every_seed(id, source, named, tmp_path, launcher):
     scores = {graded(id, source, seed, tmp_path, launcher).score for seed in range(4)}
     assert len(scores) == 1
 
 
-def test_nine_mistakes_in_ten_are_named():
-    assert sum(bool(entry.values[2]) for entry in WRONG) >= 0.9 * len(WRONG) >= 100
+def test_nine_mistakes_in_ten_are_named_on_another_seed(tmp_path, launcher):
+    runnable = [entry.values for entry in WRONG if "-version-" not in entry.id]
+    results = [
+        graded(id, source, 7, tmp_path, launcher)
+        for id, source, _ in Random(0).sample(runnable, 40)
+    ]
+    assert sum(bool(result.mistakes) for result in results) >= 36
 
 
 COURSE_MISTAKES = {

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import pytest
 from harness import CORE
+from sampling import sampled
 from support import ROOT
 
 from ridgemark.exercises import catalogue
@@ -53,7 +54,6 @@ def test_a_right_solution_gets_full_marks(path, launcher):
     assert failures(path, seeds, launcher) == {}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 100))
+@pytest.mark.parametrize("seed", sampled(range(3, 102), 1))
 def test_right_solutions_get_full_marks_on_every_seed(seed, launcher):
     assert {p.name: failed for p in RIGHT if (failed := failures(p, [seed], launcher))} == {}

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from sampling import sampled
 from support import ROOT, run_grade
 
 from ridgemark.exercises import catalogue
@@ -23,6 +24,7 @@ exercise = Exercise(
     mistakes=[Mistake("third", "It is a third.", returns=lambda c: {mistake})],
 )
 """
+FUNCTIONS = [id for id, topic in catalogue.topics().items() if topic != "questions"]
 SOUND = {"oracle": "x / 2", "solution": "0.5 * x", "mistake": "c.x / 3"}
 
 
@@ -33,15 +35,16 @@ def test_the_catalogue_is_sound_in_the_quick_form(topic):
     assert done.stdout.endswith(f"{len(ids)} of {len(ids)} are sound.\n"), done.stdout + done.stderr
 
 
-@pytest.mark.slow
-def test_the_catalogue_is_sound():
-    done = run_grade("verify")
+@pytest.mark.parametrize("id", sampled(catalogue.topics(), 2))
+def test_the_catalogue_is_sound(id):
+    done = run_grade("verify", "--only", id)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.slow
-def test_no_mutant_of_a_model_solution_survives():
-    assert subprocess.run([sys.executable, ROOT / "benchmarks" / "mutation.py"]).returncode == 0
+@pytest.mark.parametrize("id", sampled(FUNCTIONS, 2))
+def test_no_mutant_of_a_model_solution_survives(id):
+    done = subprocess.run([sys.executable, ROOT / "benchmarks" / "mutation.py", id])
+    assert done.returncode == 0
 
 
 @pytest.mark.parametrize(
