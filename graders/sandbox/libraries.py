@@ -6,6 +6,7 @@ for a whole library enters `sys.modules`, where other libraries would take it fo
 """
 
 import builtins
+import os
 import sys
 from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
@@ -13,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from . import older_numpy, quiet_numba, quiet_plots, quiet_tqdm, refusal
+from .limits import MB
 from .placeholder import is_submission
 from .quiet_plots import Drawing
 
@@ -26,9 +28,11 @@ _COMPUTING = {
 _MEMBERS: dict[str, Mapping[str, Any]] = {
     **{f"tqdm{part}": quiet_tqdm.NAMES for part in ("", ".auto", ".autonotebook", ".notebook")},
     "tqdm.std": quiet_tqdm.NAMES,
+    "tqdm.contrib": quiet_tqdm.CONTRIB_NAMES,
     "numba": quiet_numba.NAMES,
     "numba.experimental": quiet_numba.NAMES,
     "numba.types": quiet_numba.TYPES,
+    "numba.core.errors": {},
     "numba.typed": {"List": list},
     "IPython.display": {"display": lambda *values, **_: print(*values)},
 }
@@ -80,6 +84,8 @@ class _Libraries:
         library = name.partition(".")[0]
         if library in self._replaced:
             return self._module(name if fromlist else library)
+        if fromlist and name.startswith(("numpy.core.", "numpy.lib.")):
+            return older_numpy.inner_module(name, fromlist)
         module = self._import(name, globals, locals, fromlist, level)
         if name == "numpy" and fromlist == ("*",):
             return older_numpy.star_import(taken=globals)
@@ -96,6 +102,8 @@ class _Libraries:
 
     def _member(self, name: str) -> Any:
         library = name.partition(".")[0]
+        if name.endswith(("Warning", "Error")):
+            return type(name, (Warning,), {})  # `except` and warning filters need a real class.
         if library in self._refused:
             return refusal.Refused(name)
         if name in (*_MEMBERS, *_STAR_NAMES, "matplotlib.image", "matplotlib.pylab"):
@@ -121,6 +129,10 @@ def _use_threads() -> None:
     import multiprocessing.context
     import multiprocessing.pool
     import threading
+
+    # Stacks count as memory, so a pool of one thread for each core would fail on a large host.
+    threading.stack_size(2 * MB)
+    vars(os).update(cpu_count=lambda: 2, process_cpu_count=lambda: 2)
 
     def pool(processes: Any = None, *args: Any, **options: Any) -> Any:
         options.pop("maxtasksperchild", None)

@@ -111,6 +111,20 @@ def _restore_names() -> None:
     vars(np.linalg).setdefault("linalg", np.linalg)
     sys.modules.setdefault("numpy.linalg.linalg", np.linalg)
     vars(np.lib).setdefault("pad", np.pad)
+    for name in ("float_", "complex_", "longfloat", "unicode_", "string_", "bool8", "int0"):
+        np.sctypeDict.setdefault(name, _replacement(name))  # As in `dtype="float_"`.
+
+
+def inner_module(name: str, wanted: Collection[str]) -> ModuleType:
+    """Return the inner module that has these names, or NumPy itself if they have moved.
+
+    Editors write lines such as `from numpy.lib.function_base import average` unasked.
+    """
+    try:
+        module = import_module(name)
+    except ImportError:
+        return np
+    return module if all(item == "*" or hasattr(module, item) for item in wanted) else np
 
 
 def star_import(taken: Collection[str] = ()) -> ModuleType:

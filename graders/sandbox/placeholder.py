@@ -67,10 +67,12 @@ class Placeholder:
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
         """Let the student derive a class from it, whose inherited parts are placeholders too."""
-        members = {
-            "__init__": lambda *args, **kwargs: None,
-            "__getattr__": lambda _, name: getattr(self, name),
-        }
+        members: dict[str, Any] = {"__init__": lambda *args, **kwargs: None}
+        if self._name.endswith(("BaseEstimator", "Mixin")):
+            # These bases only add conveniences. The class may ask `hasattr` about its own state.
+            members.update(dict.fromkeys(("get_params", "set_params", "score"), self))
+        else:
+            members["__getattr__"] = lambda _, name: getattr(self, name)
         return (type(self._name, (), members),)
 
 

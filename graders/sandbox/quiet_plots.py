@@ -4,8 +4,13 @@ Code often computes its answer in the loop that draws, so whatever such a loop m
 such as a grid of axes or a list of colours, has the length that the real one has.
 """
 
+import os
+import struct
 import sys
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,14 +53,22 @@ class Drawing(Placeholder):
             return axes
         if function == "hist":
             return _histogram(*args, **kwargs)
+        if function == "savefig":
+            return _save(*args[:1] or [kwargs.get("fname")])
+        if function.removeprefix("get_") in ("xlim", "ylim", "zlim", "xbound", "ybound"):
+            return 0.0, 1.0
+        if function == "axis":
+            return 0.0, 1.0, 0.0, 1.0
         if function in ("plot", "semilogx", "semilogy", "loglog"):
             return Drawing("lines", 1)
         # A bar chart has a bar for each value, and a colour map gives a colour for each.
-        for argument in (*args, kwargs.get("n_colors")):
-            if isinstance(argument, list | tuple | range) or getattr(argument, "shape", ()):
+        for argument in args:
+            is_array = isinstance(argument, np.ndarray) and argument.ndim > 0
+            if is_array or isinstance(argument, list | tuple | range):
                 return Drawing(function, len(argument))
-            if isinstance(argument, int) and function.endswith("palette"):
-                return Drawing(function, argument)
+        counts = [n for n in (*args, kwargs.get("n_colors")) if isinstance(n, int)]
+        if counts and function.endswith("palette"):
+            return Drawing(function, counts[0])
         return Drawing(function)
 
     def __iter__(self) -> Iterator["Drawing"]:
@@ -78,7 +91,21 @@ class Drawing(Placeholder):
         return 1.0
 
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
-        return np.array(1.0)
+        return np.ones(self._length or ())
+
+
+def _save(target: Any) -> None:
+    """Write a picture of one white pixel, for code that goes on to read or remove the file."""
+    header = struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0)
+    picture = b"\x89PNG\r\n\x1a\n"
+    for chunk in (b"IHDR" + header, b"IDAT" + zlib.compress(b"\0\xff\xff\xff"), b"IEND"):
+        picture += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    with suppress(AttributeError, OSError, TypeError, ValueError):
+        if not isinstance(target, str | os.PathLike):
+            target.write(picture)
+        # On a host without confinement, a path that leads out of scratch may hold a real figure.
+        elif Path(target).resolve().is_relative_to(Path.home().resolve()):
+            Path(target).write_bytes(picture)
 
 
 def _axes(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Any:

@@ -53,3 +53,8 @@ def trange(*bounds: int, **options: Any) -> Iterable[int]:
 
 
 NAMES = {"tqdm": tqdm, "tqdm_notebook": tqdm, "trange": trange, "tnrange": trange}
+CONTRIB_NAMES = {
+    "tenumerate": lambda iterable, start=0, **_: enumerate(iterable, start),
+    "tzip": lambda *iterables, **_: zip(*iterables),
+    "tmap": lambda function, *iterables, **_: map(function, *iterables),
+}

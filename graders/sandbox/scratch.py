@@ -7,14 +7,18 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
+_WORKING_FOLDER = os.path.join("course", "work")
 
-def make_folders_on_demand() -> None:
-    """Create the folder of any file that the code opens for writing in the working folder.
 
-    At home the code may write into a folder that stands beside it, such as `figures/`. That
-    folder is not in scratch, and an empty one is often not even handed in.
+def enter() -> None:
+    """Move from the top of scratch to a working folder in which the code can write as at home.
+
+    At home it may write to `figures/a.png` or `../results/a.txt`. So the working folder has
+    parents within scratch, and a folder is created whenever a file in it is opened for writing.
     """
     scratch = os.path.join(os.getcwd(), "")
+    os.makedirs(_WORKING_FOLDER)
+    os.chdir(_WORKING_FOLDER)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int) and arguments[2] & os.O_CREAT:

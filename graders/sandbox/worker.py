@@ -21,13 +21,12 @@ from typing import Any
 
 import numpy as np
 
-from . import channel, libraries, older_numpy, refusal
+from . import channel, libraries, older_numpy, refusal, scratch
 from .arguments import rebuild, snapshot
 from .confinement import library_paths
 from .limits import MOST_PRINTED
 from .modules import Importer, Program, Step
 from .placeholder import is_submission
-from .scratch import make_folders_on_demand
 from .seeding import Seeds
 
 _SHOWN = 1000
@@ -79,15 +78,17 @@ class Worker:
 
     def load(self, program: Program) -> None:
         """Put the data files in place, and run the top-level statements."""
+        try:
+            scratch.enter()
+        except OSError:
+            self._send({"disk_full": True})
         for name, content in program.data.items():
             try:
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).write_bytes(content)
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT):
                     self._send({"disk_full": True})
         libraries.install(program.refused, own=program.modules)
-        make_folders_on_demand()
         for maker in ("empty", "empty_like"):
             setattr(np, maker, self._filled(getattr(np, maker)))
         self._names = vars(Importer(program, self._step, self._ask).main())
@@ -197,13 +198,13 @@ def _described(error: BaseException) -> dict[str, Any]:
     return {"kind": type(error).__name__, "text": text, "frames": frames[:20] + frames[20:][-20:]}
 
 
-def prepare(scratch: str) -> None:
+def prepare(folder: str) -> None:
     """Clear the user's settings from the interpreter. A template does it for all its workers."""
     kept = {k: v for k, v in os.environ.items() if k == "SYSTEMROOT" or k.startswith("OPENBLAS")}
     os.environ.clear()
     os.environ.update(kept, OMP_NUM_THREADS="1", MPLBACKEND="Agg", MPL_IGNORE_SYSTEM_FONTS="1")
-    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"), scratch))
-    tempfile.tempdir, sys.dont_write_bytecode = scratch, True
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"), folder))
+    tempfile.tempdir, sys.dont_write_bytecode = folder, True
     sys.path[:], sys.argv[:] = library_paths(), ["submit.py"]
     sys.stdin = io.StringIO()
     warnings.simplefilter("ignore")

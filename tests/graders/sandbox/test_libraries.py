@@ -53,10 +53,22 @@ PROGRAMS = {
         "counts, edges, _ = plt.hist([1, 2, 2], bins=2)",
         f"return {RIGHT} * steps / 4 * counts[1] / 2",
     ),
+    "limits and files": sigmoid(
+        f"{PLT}\nimport os",
+        "xs = np.linspace(*plt.xlim(), 50); plt.plot(xs, np.c_[np.ones(50), xs] @ [1, 2])",
+        "plt.savefig('frames/a.png'); os.remove('frames/a.png')",
+        f"return {RIGHT}",
+    ),
+    "own estimator": sigmoid(
+        "import warnings\nfrom sklearn.base import BaseEstimator\n"
+        "from sklearn.exceptions import ConvergenceWarning\nclass Own(BaseEstimator): pass",
+        "warnings.filterwarnings('ignore', category=ConvergenceWarning)",
+        f"return 0 if hasattr(Own(), 'w_') else {RIGHT}",
+    ),
     "pylab": sigmoid("from pylab import *", "plot(z); show()", "return 1 / (1 + exp(-z))"),
     "folders": sigmoid(
         "from pathlib import Path",
-        "np.save('out/run/z.npy', z); Path('logs/a.txt').write_text('x')",
+        "np.save('out/run/z.npy', z); Path('../logs/a.txt').write_text('x')",
         f"return {RIGHT}",
     ),
     "pandas": sigmoid(

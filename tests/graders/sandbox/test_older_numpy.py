@@ -44,6 +44,8 @@ def test_what_the_oldest_numpy_accepts_passes(mark, claim):
 @pytest.mark.parametrize(
     "header, claim",
     [
+        ("from numpy.lib.function_base import average", "average(a[:2]) == 1.5"),
+        ("from numpy.core.numeric import NaN, zeros", "zeros(1, 'float_') != NaN"),
         ("from numpy import Inf, mat", "Inf > 1 and mat(a).shape == (1, 3)"),
         ("from numpy import *", "max(-3.0, 0) == 0 and min(1, 2.5) == 1 and mat(a).ndim == 2"),
         ("from numpy import *", "np.__version__ < '2' or max(eye(2), axis=0).shape == (2,)"),
