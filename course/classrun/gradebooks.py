@@ -13,6 +13,7 @@ from unicodedata import normalize
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.report import printable
 
+from ..roster import unwrapped_id
 from ..tables import Table
 from .rows import Row
 from .spreadsheet import csv_text, number, parse_number
@@ -120,9 +121,11 @@ class CanvasGradebook(Gradebook):
         super().__init__(table)
         self.entries = [
             Entry(
-                self._cell(cells, "ID"),
+                unwrapped_id(self._cell(cells, "ID")),
                 " ".join(self._cell(cells, name) for name in _CANVAS_NAMES),
-                tuple(self._cell(cells, f"{kind} ID") for kind in ("SIS User", "SIS Login")),
+                tuple(
+                    unwrapped_id(self._cell(cells, id)) for id in ("SIS User ID", "SIS Login ID")
+                ),
                 cells,
                 line,
             )
@@ -135,9 +138,16 @@ class CanvasGradebook(Gradebook):
             if any(self._cell(cells, name) for name in _CANVAS_IDS):
                 raise UsageError(f"{self._name}, line {line}: this student has no ID.")
         self.column = self._choose(title, column)
-        # Points Possible is the one row without an id that holds a number.
-        tops = (self._cell(row.cells, self.column) for row in others)
+        # Points Possible, which may be translated, is the one row with a number and no id.
+        tops = [self._cell(row.cells, self.column) for row in others]
         self._points = next((top for top in tops if parse_number(top) is not None), "")
+        for (line, cells), top in zip(others, tops):
+            is_labelled = any(same_text(cell, "Points Possible") for cell in cells)
+            if is_labelled and top and not self._points:
+                raise UsageError(
+                    f"{self._name}, line {line}: Points Possible is '{printable(top, 40)}', "
+                    "which is not a number."
+                )
         if not self._points:
             self._remarks.append(f"{self.column} has no Points Possible, so it is given ours.")
 

@@ -4,6 +4,7 @@ import json
 import uuid
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ GITHUB_FOLDER = ".github/ridgemark"
 BASE_IMAGE = "python:3.12-slim"
 # Classroom 50's runner fetches at most 10 MiB. The rest is left for the archive that it makes.
 _LARGEST_PUBLIC_BUNDLE = 10 * 2**20 - 2**17
+_WORKFLOW = ".github/workflows/ridgemark.yml"
 _WHEELS = "ridgemark-*.whl"
 
 
@@ -84,11 +86,13 @@ def build_prairielearn(
     files["Dockerfile"] = render("prairielearn/Dockerfile", base_image=BASE_IMAGE)
     if not (out / "question.html").exists():
         files["question.html"] = render("prairielearn/question.html")
+    kept = _keep_other_version(out / "Dockerfile", files["Dockerfile"])
     _remove(out / "tests", _WHEELS)
     write_folder(out, files, 0o600)
     notes = [
         "Put it in your course's questions/ folder.",
         "Keep that repository private: tests/ holds the solutions and the secret.",
+        *kept,
         *_memory_warning(assignment, memory),
     ]
     if not image:
@@ -124,11 +128,13 @@ def build_github(
     workflow = render("github/workflow.yml", folder=GITHUB_FOLDER, minutes=seconds // 60 + 2)
     _remove(out / GITHUB_FOLDER, ARCHIVE, "practice/*.ridgemark", _WHEELS)
     write_folder(out / GITHUB_FOLDER, files, 0o666)
-    write_atomically(out / ".github/workflows/ridgemark.yml", workflow)
+    kept = _keep_other_version(out / _WORKFLOW, workflow)
+    write_atomically(out / _WORKFLOW, workflow)
     notes = [
         "Commit its .github folder to the template repository. For Classroom 50, copy the files in "
         f"{GITHUB_FOLDER} to CLASSROOM/autograders/ASSIGNMENT instead.",
         "Its scores are practice: make the official ones with `grade class`.",
+        *kept,
     ]
     if not practice:
         notes.append(
@@ -138,14 +144,24 @@ def build_github(
     return notes
 
 
+def _keep_other_version(path: Path, content: bytes) -> list[str]:
+    """Set aside a file that the instructor may have edited, and return a note if there is one."""
+    if not path.exists() or path.read_bytes().splitlines() == content.splitlines():
+        return []
+    # The number goes last, since GitHub would run any file whose name ends in .yml.
+    names = (path.with_name(f"{path.name}.earlier-{number}") for number in count(1))
+    aside = path.rename(next(name for name in names if not name.exists()))
+    return [f"The earlier {path.name} was different, and is kept as {aside.name}."]
+
+
 def _remove(folder: Path, *patterns: str) -> None:
-    """What an earlier build left, under names that this one may not write."""
+    """Remove what an earlier build left, under names that this one may not write."""
     for stale in [file for pattern in patterns for file in folder.glob(pattern)]:
         stale.unlink()
 
 
 def _variants(assignment: Assignment) -> list[Variant]:
-    """Raises now whatever would stop every run on the platform."""
+    """Return the variants, and raise now whatever would stop every run on the platform."""
     dealt = list(recorded(assignment).values()) if assignment.is_personal else []
     return dealt or [variant_of(assignment, None)]
 

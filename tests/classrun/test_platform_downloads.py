@@ -183,3 +183,13 @@ def test_a_rosters_further_columns_are_named(course):
     course.roster = course.write("roster.csv", "id,Section\na,1\n")
     course.hand_in({"a/submit.py": ""})
     assert course.inputs().notices == ["These columns of the roster are not used: Section."]
+
+
+def test_a_damaged_maximum_is_not_replaced_by_ours(course):
+    with pytest.raises(UsageError, match="line 3: Points Possible is '#REF!'"):
+        filled(course, CANVAS.replace("20.00", "#REF!"))
+
+
+def test_canvas_ids_that_pandas_wrote_as_floats_are_whole_again(course):
+    book = read_gradebook(course.write("book.csv", CANVAS.replace("4021,a", "4021.0,7.0")), "HW1")
+    assert (book.entries[0].number, book.entries[0].ids[0]) == ("4021", "7")

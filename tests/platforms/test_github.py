@@ -176,6 +176,16 @@ def test_the_limit_on_the_size_is_for_the_whole_bundle(course, monkeypatch, tmp_
     assert size() <= limit
 
 
+def test_building_again_keeps_an_edited_workflow(course, tmp_path):
+    workflow = tmp_path / ".github/workflows/ridgemark.yml"
+    workflow.parent.mkdir(parents=True)
+    workflow.write_text("mine")
+    for _ in range(2):
+        bundles.build_github(load_assignment(course.toml), tmp_path)
+    [kept] = set(workflow.parent.iterdir()) - {workflow}
+    assert kept.read_text() == "mine" and kept.suffix != ".yml"
+
+
 @pytest.mark.slow
 def test_a_class_of_100_fits_classroom_50_with_its_practice_files(tmp_path):
     assert run_grade("new", tmp_path / "hw").returncode == 0
