@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections import Counter
 from hashlib import sha256
 
 from .definitions import Definition, Definitions
@@ -11,7 +11,7 @@ from .module import Module
 from .statement import Statement
 
 # What starters call to prepare a result of the right shape.
-_PREPARING = {"zeros", "zeros_like", "empty", "empty_like", "len", "shape", "size", "print"}
+_BLANK_ARRAYS = {"zeros", "zeros_like", "empty", "empty_like"}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 # Fields that change nothing about what the code computes. Annotations are never evaluated.
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind"}
@@ -51,40 +51,41 @@ def _gives_up(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 
 
 def _only_prepares(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """Return whether it computes nothing, and only returns constants or arrays of zeros."""
-    if function.decorator_list:
+    """Return whether all that it returns is constants or zeros that it has never touched."""
+    nodes = list(ast.walk(function))
+    exits = [node for node in nodes if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
+    last = function.body[-1]
+    if function.decorator_list or exits != [last] or not isinstance(last, ast.Return):
         return False
-    constants: set[str] = set()
-
-    def is_constant(value: ast.expr | None) -> bool:
-        if isinstance(value, ast.Tuple | ast.List):
-            return all(map(is_constant, value.elts))
-        if isinstance(value, ast.Call):
-            return getattr(value.func, "attr", getattr(value.func, "id", "")) in _PREPARING
-        if isinstance(value, ast.Name):
-            return value.id in constants
-        return value is None or isinstance(value, ast.Constant)
-
+    sizes = {inner for node in nodes if _is_blank_array(node) for inner in ast.walk(node)}
+    mentions = Counter(n.id for n in nodes if isinstance(n, ast.Name) and n not in sizes)
+    untouched = set()
     for statement in function.body:
-        if isinstance(statement, ast.Return):
-            return is_constant(statement.value)
-        if isinstance(statement, ast.Assign):
-            names = [node for target in statement.targets for node in ast.walk(target)]
-            if any(isinstance(node, ast.Subscript | ast.Attribute) for node in names):
-                return False
-            assigned = {node.id for node in names if isinstance(node, ast.Name)}
-            if is_constant(statement.value):
-                constants |= assigned
-            elif isinstance(statement.value, ast.Attribute | ast.Subscript):
-                constants -= assigned  # A size, as in `m = X.shape[0]`.
-            else:
-                return False
-        elif isinstance(statement, ast.Expr):
-            if not is_constant(statement.value):
-                return False
-        elif not isinstance(statement, ast.Pass):
-            return False
-    return True
+        if isinstance(statement, ast.Assign) and _is_constant(statement.value, set()):
+            names = [node for target in statement.targets for node in _items(target)]
+            # Such a name stands only here and in the return statement.
+            untouched |= {n.id for n in names if isinstance(n, ast.Name) and mentions[n.id] == 2}
+    return last.value is None or _is_constant(last.value, untouched)
+
+
+def _is_constant(value: ast.expr, constant_names: set[str]) -> bool:
+    return all(
+        isinstance(item, ast.Constant)
+        or _is_blank_array(item)
+        or (isinstance(item, ast.Name) and item.id in constant_names)
+        for item in _items(value)
+    )
+
+
+def _is_blank_array(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name(function) | ast.Attribute(attr=function)):
+            return function in _BLANK_ARRAYS
+    return False
+
+
+def _items(value: ast.expr) -> list[ast.expr]:
+    return value.elts if isinstance(value, ast.Tuple | ast.List) else [value]
 
 
 def fingerprint(finder: Finder, definitions: Definitions, definition: Definition) -> bytes:
@@ -92,58 +93,77 @@ def fingerprint(finder: Finder, definitions: Definitions, definition: Definition
 
     Comments, docstrings, layout and the names of files have no part in it.
     """
-    reached = {definition.statement: definition.module}
-    pending = [(definition.module, name) for name in definition.statement.reads]
-    pending += [(definition.module, name) for name in definition.statement.binds]
-    followed: set[tuple[Module, str]] = set()
-    attributes = set(definition.statement.mentions.attributes)
-    siblings = set(_siblings(finder, definition.module, definition.statement))
-    while pending:
-        module, name = pending.pop()
-        if (module, name) not in followed:
-            followed.add((module, name))
-            for statement in _shaping(module, name):
-                if statement not in reached:
-                    reached[statement] = module
-                    pending += [(module, read) for read in statement.reads]
-                    attributes |= statement.mentions.attributes
-                    attributes.update(entry.name for entry in statement.mentions.imports)
-                    siblings.update(_siblings(finder, module, statement))
-            found = definitions.meaning(module, name)
-            if isinstance(found, Definition):
-                pending += [(found.module, bound) for bound in found.statement.binds]
-        if not pending:
+    code = _Code(finder, definitions)
+    statement = definition.statement
+    for name in statement.binds:
+        # What a name held before does not matter, unless the answer is computed from it.
+        code.follow(definition.module, name, None if _builds_on(statement, name) else statement)
+    return sha256(ascii(sorted(code.complete())).encode()).digest()
+
+
+def _builds_on(statement: Statement, name: str) -> bool:
+    """Return whether the value that a statement gives a name may depend on the earlier one."""
+    if not isinstance(statement.node, ast.Assign):
+        return not statement.is_definition
+    used = ast.walk(statement.node.value)
+    return any(isinstance(node, ast.Name) and node.id == name for node in used)
+
+
+class _Code:
+    """Gathers the statements that a definition relies on, across the student's modules."""
+
+    def __init__(self, finder: Finder, definitions: Definitions) -> None:
+        self._finder, self._definitions = finder, definitions
+        self._texts: set[tuple[str, ...]] = set()
+        self._seen: set[Statement] = set()
+        self._pending: list[tuple[Module, str]] = []
+        self._followed: set[tuple[Module, str]] = set()
+        self._siblings: set[Module] = set()
+        self._attributes: set[str] = set()
+
+    def complete(self) -> set[tuple[str, ...]]:
+        """Return, for each name that is relied on, the text of its statements in order."""
+        while self._pending:
+            while self._pending:
+                self.follow(*self._pending.pop())
             # Any attribute or imported name may be something that a sibling module defines.
-            offered = ((m, name) for m in siblings for name in attributes if name in m.binders)
-            pending = [pair for pair in offered if pair not in followed]
-    # How the student's own modules are imported does not matter, only what comes of it.
-    code = [s for s, m in reached.items() if not (s.is_import and any(_siblings(finder, m, s)))]
-    return sha256(ascii(sorted({_plain_text(statement) for statement in code})).encode()).digest()
+            offered = {(m, n) for m in self._siblings for n in self._attributes & m.binders.keys()}
+            self._pending = list(offered - self._followed)
+        return self._texts - {()}
 
+    def follow(self, module: Module, name: str, since: Statement | None = None) -> None:
+        """Add the statements that make a name's final value."""
+        if (module, name) in self._followed:
+            return
+        self._followed.add((module, name))
+        binders = module.binders.get(name, [])
+        if not binders and not hasattr(builtins, name):
+            self._add(module, module.binders.get("*", []))
+        elif binders and binders[-1].is_import and since is None:
+            self._add(module, binders[-1:])
+        else:
+            found = module.in_order([*binders, *module.changers.get(name, ())])
+            starts = [n for n, s in enumerate(found) if s is since or s.is_definition]
+            self._add(module, found[max(starts, default=0) :])
+        meaning = self._definitions.meaning(module, name)
+        if isinstance(meaning, Definition) and meaning.module is not module:
+            self._pending += [(meaning.module, bound) for bound in meaning.statement.binds]
 
-def _siblings(finder: Finder, module: Module, statement: Statement) -> Iterator[Module]:
-    for entry in statement.mentions.imports:
-        yield from finder.imported(module, entry)
-
-
-def _shaping(module: Module, name: str) -> list[Statement]:
-    """Return the statements that make a name's final value: its last binding, and changes to it."""
-    if name not in module.binders:
-        return [] if hasattr(builtins, name) else module.binders.get("*", [])
-    shaping: list[Statement] = []
-    is_imported = module.binders[name][-1].is_import
-    for statement in module.statements:
-        if name in statement.binds and (statement.is_definition or statement.is_import):
-            shaping = [statement]
-        elif name in statement.binds or (not is_imported and _changes(statement, name)):
-            shaping.append(statement)
-    return shaping
-
-
-def _changes(statement: Statement, name: str) -> bool:
-    if statement.is_definition:
-        return False
-    return name in statement.mentions.stored_into or name in statement.mentions.receivers
+    def _add(self, module: Module, statements: list[Statement]) -> None:
+        """Add these statements, and note the names that they read."""
+        texts = []
+        for statement in statements:
+            imports = statement.mentions.imports
+            siblings = [m for entry in imports for m in self._finder.imported(module, entry)]
+            # How the student's own modules are imported does not matter, only what comes of it.
+            if not (statement.is_import and siblings):
+                texts.append(_plain_text(statement))
+            if statement not in self._seen:
+                self._seen.add(statement)
+                self._siblings.update(siblings)
+                self._attributes |= statement.mentions.attributes | {e.name for e in imports}
+                self._pending += [(module, name) for name in statement.reads]
+        self._texts.add(tuple(texts))
 
 
 def _plain_text(statement: Statement) -> str:

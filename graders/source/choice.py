@@ -1,7 +1,8 @@
 """Decides which file of a folder answers each exercise, and lists the ways to read the folder."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from .answers import fingerprint, is_written
@@ -50,8 +51,8 @@ _STUB, _LIBRARY, _VALUE, _FUNCTION = range(4)
 class _File:
     """One file of the folder, with its answer to each exercise that it has one for."""
 
-    def __init__(self, finder: Finder, exercises: Sequence[Names]) -> None:
-        self.finder, self.definitions = finder, Definitions(finder)
+    def __init__(self, finder: Finder, exercises: Sequence[Names], steps: Iterator[int]) -> None:
+        self.finder, self.definitions = finder, Definitions(finder, steps)
         self.answers: dict[Names, _Answer] = {}
         for names in exercises:
             found = [answer for name in names if (answer := self._answer(name))]
@@ -97,7 +98,8 @@ def readings(finders: Sequence[Finder], exercises: Sequence[Names]) -> Readings:
     Each way prefers one file, and takes from the others what that file lacks. Short of the
     limit, each distinct answer is part of at least one way.
     """
-    files = [_File(finder, exercises) for finder in finders]
+    steps = count()
+    files = [_File(finder, exercises, steps) for finder in finders]
     _share_roots(files)
     files.sort(key=_File.rank, reverse=True)
     rivals = {names: found for names in exercises if (found := _rivals(files, names))}

@@ -2,12 +2,15 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
+from ..errors import UnusableSubmission
 from .finder import Finder, absolute_path, is_library
 from .module import Module
 from .statement import Import, Statement
 
+MOST_STEPS = 500_000
 _LONGEST_CHAIN = 40
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -28,10 +31,13 @@ Meaning = Definition | Module | None
 
 
 class Definitions:
-    """Looks up names in the modules of one submission, and remembers what it finds."""
+    """Looks up names in the modules of one submission, and remembers what it finds.
 
-    def __init__(self, finder: Finder) -> None:
-        self._finder = finder
+    steps: how many statements have been looked at, which the files of a folder count together.
+    """
+
+    def __init__(self, finder: Finder, steps: Iterator[int] | None = None) -> None:
+        self._finder, self._steps = finder, steps or count()
         self._known: dict[tuple[Module, str], Meaning] = {}
         self._depth = 0
 
@@ -51,12 +57,13 @@ class Definitions:
         return self._known.get((module, name))
 
     def _look_up(self, module: Module, name: str) -> Meaning:
-        binders = module.binders.get(name, [])
-        if "*" in module.binders:
-            either = {*binders, *module.binders["*"]}
-            binders = [statement for statement in module.statements if statement in either]
+        binders = module.in_order([*module.binders.get(name, ()), *module.binders.get("*", ())])
         last_value = None
         for statement in reversed(binders):
+            if next(self._steps) > MOST_STEPS:
+                raise UnusableSubmission(
+                    f"Following the submission's imports takes over {MOST_STEPS:,} steps."
+                )
             found = self._bound_by(module, statement, name)
             if isinstance(found, Module) or _is_function(found):
                 return found

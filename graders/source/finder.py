@@ -36,7 +36,8 @@ class Finder:
         parsed: Parsed,
     ) -> None:
         self._parsed = parsed
-        self._found: dict[str, Module | None] = {}
+        self._found: dict[str, Module] = {}
+        self._missing: set[str] = set()
         self.stand_ins: Mapping[str, str] = {}
         self.folder = posixpath.dirname(file)
         self.is_notebook = not cells or cells[0].number is not None
@@ -45,7 +46,7 @@ class Finder:
         self.main = self._reader.module(name, file, cells)
         self.roots: list[str] = []
         self.add_roots([self.folder, *reversed(self._reader.folders)])
-        self.add_roots([*_added_to_path(self.main, self.folder), ""])
+        self.add_roots([*self.main.added_to_path, ""])
         # A script that `%run` loads can import the modules beside it.
         self.add_roots(posixpath.dirname(run.file) for run in self._reader.runs.values())
 
@@ -60,24 +61,26 @@ class Finder:
         roots = list(dict.fromkeys([*self.roots, *folders]))[:_MOST_ROOTS]
         if roots != self.roots:
             self.roots = roots
-            self._forget_misses()
+            self._missing.clear()
 
     def use_stand_ins(self, stand_ins: Mapping[str, str]) -> None:
         """Fall back on these modules from now on."""
         if stand_ins != self.stand_ins:
             self.stand_ins = stand_ins
-            self._forget_misses()
+            self._missing.clear()
 
     def module(self, name: str) -> Module | None:
         """Return the student's own module of that dotted name, or None."""
-        if name not in self._found:
-            if sum(module is not None for module in self._found.values()) >= MOST_MODULES:
+        if name not in self._found and name not in self._missing:
+            if len(self._found) >= MOST_MODULES:
                 raise UnusableSubmission(
                     f"The submission imports over {MOST_MODULES} of its files."
                 )
-            found = self._find(name)
-            self._found[name] = found
-        return self._found[name]
+            if module := self._find(name):
+                self._found[name] = module
+            else:
+                self._missing.add(name)
+        return self._found.get(name)
 
     def imported(self, importer: Module, entry: Import) -> list[Module]:
         """Return the student's own modules that an import runs, the outermost package first."""
@@ -86,9 +89,6 @@ class Finder:
             path.append(entry.name)
         found = (self.module(".".join(path[:end])) for end in range(1, len(path) + 1))
         return [module for module in found if module]
-
-    def _forget_misses(self) -> None:
-        self._found = {name: module for name, module in self._found.items() if module}
 
     def _find(self, name: str) -> Module | None:
         if name == self.main.name and not self.is_notebook:
@@ -132,7 +132,7 @@ class Finder:
             for file in (f"{stem}/__init__.py", f"{stem}.py"):
                 file = posixpath.normpath(posixpath.join(root, file))
                 if module := self._read(name, file):
-                    self.add_roots(_added_to_path(module, posixpath.dirname(file)))
+                    self.add_roots(module.added_to_path)
                     return module
         return None
 
@@ -170,15 +170,3 @@ def is_library(name: str) -> bool:
     except (ImportError, ValueError):
         return False
     return bool(spec and spec.origin)
-
-
-def _added_to_path(module: Module, folder: str) -> list[str]:
-    """Return the folders that it may put on sys.path: any that it names, and its own."""
-    edits = [s for s in module.statements if "sys.path" in s.location.code]
-    if not edits:
-        return []
-    variables = [b for s in edits for name in sorted(s.reads) for b in module.binders.get(name, ())]
-    texts = [text for s in (*edits, *variables) for text in s.mentions.strings][:10]
-    # A leading slash comes of joining by hand, as in `here + "/src"`.
-    named = [posixpath.normpath(posixpath.join(folder, text.lstrip("/"))) for text in texts]
-    return [*named, folder]

@@ -1,6 +1,9 @@
 """One script or notebook, as a list of top-level statements."""
 
 import builtins
+import posixpath
+from collections.abc import Iterable
+from functools import cached_property
 
 from .notebook import Cell
 from .statement import Statement
@@ -45,6 +48,37 @@ class Module:
         first = next(reliant, None) if values else None
         later = set(self.statements[self.statements.index(first) :]) if first else set()
         return [statement for statement in values if statement in later]
+
+    def in_order(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Return some of this module's statements, each once, in the order in which they run."""
+        return sorted(set(statements), key=self._positions.__getitem__)
+
+    @cached_property
+    def _positions(self) -> dict[Statement, int]:
+        return {statement: position for position, statement in enumerate(self.statements)}
+
+    @cached_property
+    def changers(self) -> dict[str, list[Statement]]:
+        """For each name, the top-level code that stores into its value or calls its methods."""
+        changers: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            if not statement.is_definition:
+                for name in statement.mentions.stored_into | statement.mentions.receivers:
+                    changers.setdefault(name, []).append(statement)
+        return changers
+
+    @cached_property
+    def added_to_path(self) -> list[str]:
+        """The folders that it may put on sys.path: any that it names, and its own."""
+        edits = [s for s in self.statements if "sys.path" in s.location.code][:10]
+        if not edits:
+            return []
+        variables = [b for s in edits for n in sorted(s.reads) for b in self.binders.get(n, ())]
+        texts = [text for s in (*edits, *variables) for text in s.mentions.strings][:10]
+        folder = posixpath.dirname(self.file)
+        # A leading slash comes of joining by hand, as in `here + "/src"`.
+        named = [posixpath.normpath(posixpath.join(folder, text.lstrip("/"))) for text in texts]
+        return [*named, folder]
 
     def offers(self, name: str) -> bool:
         """Return whether the module may bind this name, itself or by a star import."""

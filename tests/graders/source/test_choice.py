@@ -52,6 +52,10 @@ def test_each_exercise_is_loaded_from_its_own_file(opened):
         {"a.py": F, "b.py": "def f(z)\n    return z"},
         {"a.py": F, "b.py": "from a import *\n" + OTHER_F},
         {"a.py": "q = 1", "b.py": "q = 2"},
+        {"a.py": "q = 1\nq = 2", "b.py": "q = 2\nq = 1"},
+        {"a.py": "K = 1\nK = 2\nf = lambda: K", "b.py": "K = 2\nK = 1\nf = lambda: K"},
+        {"a.py": F, "b.py": "def f(z):\n    out = zeros(2)\n    out[0] = z\n    return out"},
+        {"a.py": F, "b.py": "def f(z):\n    if z:\n        return 1\n    return 0"},
         {"a.py": "K = 1\ndef f(z): return K * z", "b.py": "K = 2\ndef f(z): return K * z"},
         {"a.py": "K = [1]\nf = lambda: K", "b.py": "K = [1]\nK.append(2)\nf = lambda: K"},
         {
@@ -60,7 +64,6 @@ def test_each_exercise_is_loaded_from_its_own_file(opened):
             "y/h.py": "def k(z): return z + 2",
         },
     ],
-    ids=range(12),
 )
 def test_different_answers_are_refused_whatever_the_files_are_called(opened, files):
     with pytest.raises(SeveralSolutions) as raised:
@@ -75,6 +78,8 @@ def test_different_answers_are_refused_whatever_the_files_are_called(opened, fil
         "def f(z):\n    n = len(z)\n    for i in range(n):\n        raise NotImplementedError\n",
         "import numpy as np\ndef f(z):\n    m = z.size\n    out = np.zeros(m)\n    return out",
         "def f(z): return 0",
+        "def f(z):\n    grid = [0, 0.1]\n    errors = zeros(len(grid))\n    return grid, errors",
+        "def f(z):\n    if z.ndim:\n        z = z + 0\n    J, g = 0, zeros(3)\n    return J, g",
         "from work import f\nprint(f(1))",
         "from work import *\nf = f(1)\n" + G,
         "import work\nf = work.f",
@@ -95,6 +100,10 @@ def test_the_same_code_is_the_same_answer(opened):
     )
     submission = opened({"a.py": copy, "hw.ipynb": notebook("%pwd", OTHER_F, F, "f(2)")})
     assert submission.definition("f").is_definition
+
+
+def test_only_the_last_value_of_a_question_counts(opened):
+    assert opened({"a.py": "q = None\nq = 2", "b.py": "q = 2"}).definition("q")
 
 
 def test_an_unanswered_question_gives_way(opened):
@@ -126,6 +135,13 @@ def test_a_module_of_a_package_is_loaded_through_its_importer(opened):
     model = "from ..tools import h\ndef f(z): return h(z)"
     files = {"run.py": "from p.m.model import f", "p/m/model.py": model, "p/tools.py": "h = abs"}
     assert opened(files).home("f").main.file == "run.py"
+
+
+def test_a_tangle_of_imports_is_refused(opened, monkeypatch):
+    monkeypatch.setattr("ridgemark.graders.source.definitions.MOST_STEPS", 1000)
+    stars = "".join(f"from m{n} import *\n" for n in range(10))
+    with pytest.raises(UnusableSubmission, match="over 1,000 steps"):
+        opened({f"m{n}.py": stars for n in range(10)})
 
 
 def test_an_unreadable_file_is_named(opened):
