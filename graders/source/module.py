@@ -1,6 +1,5 @@
 """One script or notebook, as a list of top-level statements."""
 
-import builtins
 import posixpath
 from collections.abc import Iterable
 from functools import cached_property
@@ -29,25 +28,6 @@ class Module:
                 statement.leave_package()
             for bound in statement.binds:
                 self.binders.setdefault(bound, []).append(statement)
-
-    def is_variable(self, name: str) -> bool:
-        """Bound to a value, rather than by a definition or an import."""
-        return bool(self._assignments(name))
-
-    def _assignments(self, name: str) -> list[Statement]:
-        binders = self.binders.get(name, ())
-        return [s for s in binders if s.node and not (s.is_definition or s.is_import)]
-
-    def reuses(self, name: str) -> list[Statement]:
-        """What gives a built-in or imported name a value, after a function has relied on it."""
-        binders = self.binders.get(name, [])
-        if not binders or not (binders[0].is_import or hasattr(builtins, name)):
-            return []
-        values = self._assignments(name)
-        reliant = (s for s in self.statements if s.is_definition and name in s.reads)
-        first = next(reliant, None) if values else None
-        later = set(self.statements[self.statements.index(first) :]) if first else set()
-        return [statement for statement in values if statement in later]
 
     def in_order(self, statements: Iterable[Statement]) -> list[Statement]:
         """Return some of this module's statements, each once, in the order in which they run."""

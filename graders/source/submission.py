@@ -10,7 +10,7 @@ from ..report import printable
 from .definitions import Definition, Definitions
 from .files import CODE_SUFFIXES, LARGEST_CODE, MB, Archive, Files, Folder, read_file
 from .finder import Finder, Parsed
-from .module import Module as Module
+from .module import Module
 from .notebook import Cell, defines, read_notebook
 from .statement import Import, Statement
 
