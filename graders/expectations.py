@@ -88,6 +88,8 @@ class Close(NamedTuple):
     def complaint(self, value: Any) -> str:
         if value is not None and in_order_of(self.value, value) is None:
             return "has other row or column labels than it should"
+        if self.distance(numeric(value)) <= 1 < self.distance(value):
+            return "has the right numbers under the wrong labels"
         return _form_complaint(value, np.shape(self.value))
 
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from support import run_grade
 
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.grading import grade
@@ -54,3 +55,19 @@ def test_an_argument_of_a_refused_library_is_a_clear_error(tmp_path, launcher):
     model = pytest.importorskip("sklearn.linear_model").Ridge
     result = graded(tmp_path, launcher, model, "def size(v): return 1")
     assert "could not be rebuilt" in result.message and "`libraries`" in result.message
+
+
+@pytest.mark.slow
+def test_an_exercise_that_takes_an_estimator_is_sound(tmp_path):
+    pytest.importorskip("sklearn")
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "a.toml").write_text('format = 1\nexercises = ["doubled"]\nlibraries = ["sklearn"]')
+    solution = "def doubled(model):\n    return 2 * model.alpha\n"
+    (tmp_path / "exercises" / "doubled.py").write_text(
+        "from sklearn.linear_model import Ridge\n"
+        f"from ridgemark.graders.exercise import Exercise\n{solution}"
+        "def generate(draw): return {'model': Ridge(alpha=draw.number(1, 9))}\n"
+        f"exercise = Exercise(doubled, generate, 'Twice alpha.', solution={solution!r}, cases=5)\n"
+    )
+    done = run_grade("verify", tmp_path / "a.toml", "--quick")
+    assert done.returncode == 0 and "1 of 1" in done.stdout, done.stdout + done.stderr

@@ -61,3 +61,10 @@ def test_tables_are_stored_whole():
     pd.testing.assert_series_equal(unpack(sent(pack(Close(SERIES)))).value, SERIES)
     with pytest.raises(NotData):
         pack(pd.Series([object()]))
+
+
+def test_wrong_labels_are_named():
+    complaint = Close(SERIES).complaint
+    assert "under the wrong labels" in complaint(sent(SERIES.set_axis(["b", "a", "c"])))
+    assert "other row or column labels" in complaint(sent(SERIES.set_axis(["a", "b", "z"])))
+    assert complaint(sent(SERIES * 2)) == ""

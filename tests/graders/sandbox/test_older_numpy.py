@@ -1,5 +1,6 @@
 """Code that is right on any NumPy from 1.25 on passes, and older code is told about the rest."""
 
+import numpy as np
 import pytest
 
 # Each is true on NumPy 1.25. They may use `a`, a vector of three numbers, and `one`, its first.
@@ -68,6 +69,8 @@ def test_what_no_numpy_accepts_still_fails(mark, claim):
         ("", "np.float(1) and np.alen(a) == 3"),
         ("", "{1: 2}.has_key(1) and long(2.5) == 2"),
         ("", "reduce(max, {1: 2}.itervalues()) == 2"),
+        ("", "(-(a > 1)).sum() == -2"),
+        ("", "len(np.array([a, one])) == 2"),
         ("import time", "time.clock() > 0"),
     ],
 )
@@ -75,3 +78,10 @@ def test_older_code_earns_nothing_but_hears_that_the_rest_is_right(mark, header,
     result = mark(checking(claim, header), "sigmoid")["sigmoid"]
     assert result.score == 0
     assert result.message.endswith("brought up to date, it is right.")
+
+
+def test_the_student_is_told_what_to_write_today(mark):
+    if np.__version__.startswith("1."):
+        pytest.skip("this NumPy still has the name")
+    result = mark(checking("np.Inf"), "sigmoid")["sigmoid"]
+    assert result.score == 5 and "write np.inf" in result.notes[0]

@@ -36,6 +36,7 @@ def test_a_value_that_is_only_shown_costs_nothing(mark, line):
         "s = s + float(mse(z, z))",
         "s = np.array(sm.families.links.Logit().inverse(z))",
         "if mse(z, z) < 1: s = s * 1",
+        "s = [z, s][np.argmin([mse(z, s), mse(s, s)])]",
         "for part in sm.tools.split(z): pass",
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ridgemark.graders.runner import Rules, Runner, Setup
-from ridgemark.graders.source.reach import Graph
+from ridgemark.graders.source.graph import Graph
 from ridgemark.graders.source.submission import open_submission
 
 NO_ARGUMENTS = pickle.dumps([])
@@ -21,7 +21,7 @@ def draws(tmp_path, launcher):
         text = f"import random, numpy as np\n{top}\ndef draw(): return {expression}\n"
         (tmp_path / "submit.py").write_text(text)
         graph = Graph(open_submission(tmp_path / "submit.py"))
-        runner, setup = Runner(graph, ["answer", "draw"], launcher, Rules()), Setup(whole=True)
+        runner, setup = Runner(graph, ["answer", "draw"], launcher, Rules()), Setup()
         try:
             calls = [runner.call(setup, "draw", [NO_ARGUMENTS]).replies[0].value for _ in range(2)]
             return runner.read(setup, "answer").value, *calls
@@ -35,7 +35,7 @@ def test_a_seed_at_the_top_level_holds(draws):
     first, second = np.random.RandomState(7).rand(2)
     top = "np.random.seed(7)\nanswer = np.random.rand()"
     assert draws(top, "np.random.rand()") == (first, second, second)
-    assert draws("random.seed(3)", "random.random()")[1] == random.Random(3).random()
+    assert draws("random.seed(3)\nanswer = random.random()", "0")[0] == random.Random(3).random()
 
 
 @pytest.mark.parametrize(
