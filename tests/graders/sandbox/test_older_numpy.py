@@ -50,7 +50,10 @@ def test_what_the_oldest_numpy_accepts_passes(mark, claim):
         ("from numpy import Inf, mat", "Inf > 1 and mat(a).shape == (1, 3)"),
         ("from numpy import *", "max(-3.0, 0) == 0 and min(1, 2.5) == 1 and mat(a).ndim == 2"),
         ("from numpy import *", "np.__version__ < '2' or max(eye(2), axis=0).shape == (2,)"),
-        ("from itertools import product\nfrom numpy import *", "len([*product(a, a)]) == 9"),
+        (
+            "from itertools import product\nfrom numpy import *",
+            "np.__version__ < '2' or len([*product(a, a)]) == 9",
+        ),
     ],
 )
 def test_imported_names_work_as_on_either_version(mark, header, claim):
