@@ -15,7 +15,7 @@ from typing import Any
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
-from ridgemark.graders.runner import SOLVING_LIBRARIES
+from ridgemark.graders.sandbox.refusal import SOLVING_LIBRARIES
 from ridgemark.templates.loader import environment
 
 from ..assignment import OWN_FOLDER, Assignment, load_assignment

@@ -9,7 +9,7 @@ from typing import Any
 
 from ridgemark.graders.report import Report, Result, printable
 
-from .plain_text import feedback, inert, score_text
+from .plain_text import feedback, inert, score_text, status_text
 from .running import NoGrade
 
 _PRACTICE = "This is practice. Your grade is made from your repository, on other cases."
@@ -39,7 +39,7 @@ def log(outcome: Report | NoGrade) -> str:
 
 def _plain_lines(report: Report) -> Iterator[str]:
     for result in report.exercises:
-        yield f"{result.id}: {result.status}, {score_text(result)}"
+        yield f"{result.id}: {status_text(result)}, {score_text(result)}"
         yield from (f"  {line}" for line in feedback(result).splitlines())
     yield from (f"Note: {note}" for note in report.notes)
 
@@ -49,7 +49,8 @@ def _annotation(result: Result, report: Report) -> str:
     where = {"file": place.file if place else report.file}
     if place and place.cell is None:  # A cell's line is not a line of the notebook's file.
         where["line"] = str(place.line)
-    return _command("error", feedback(result), **where, title=f"{result.id} {score_text(result)}")
+    kind = "notice" if result.waits_for else "error"
+    return _command(kind, feedback(result), **where, title=f"{result.id} {score_text(result)}")
 
 
 def _command(name: str, message: str, **properties: str) -> str:
@@ -64,7 +65,7 @@ def summary(outcome: Report | NoGrade) -> str:
     if isinstance(outcome, NoGrade):
         return f"## No practice score\n\n{_fenced(str(outcome))}\n"
     rows = [
-        f"| {_literal(result.id)} | {result.status} | {score_text(result)} |"
+        f"| {_literal(result.id)} | {status_text(result)} | {score_text(result)} |"
         for result in outcome.exercises
     ]
     text = (

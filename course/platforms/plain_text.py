@@ -20,8 +20,16 @@ def score_text(scored: Report | Result) -> str:
     return f"{scored.score:g}/{scored.max_score:g}"
 
 
+def status_text(result: Result) -> str:
+    """Return the status in a word. A caller of a wrong helper is waiting, and not wrong itself."""
+    return "waiting" if result.waits_for else result.status
+
+
 def heading(result: Result, width: int = 0) -> str:
-    """A tick beside an answer that was not marked would read as "right"."""
+    """Return an exercise's first line: a mark, its id padded to `width`, and its score."""
+    if result.waits_for:
+        return f"· {result.id:<{width}}  waiting"
+    # A tick beside an answer that was not marked would read as "right".
     if result.status == "passed" and not result.max_score:
         return f"· {result.id}"
     return f"{'✓' if result.status == 'passed' else '✗'} {result.id:<{width}}  {score_text(result)}"

@@ -16,7 +16,8 @@ from support import run_grade
 
 from ridgemark.course.assignment import load_assignment
 from ridgemark.course.platforms import bundles
-from ridgemark.course.platforms.github_output import classroom_result, summary
+from ridgemark.course.platforms.github_output import classroom_result, log, summary
+from ridgemark.course.platforms.plain_text import heading
 from ridgemark.course.practice import parse_practice
 from ridgemark.course.roster import anonymous
 from ridgemark.course.variants import deal
@@ -140,6 +141,14 @@ def test_fractions_become_whole_and_only_a_pass_is_full():
     results = Result("a", "passed", 2.5, 2.5), Result("b", "failed", 2.4, 2.5)
     result = classroom_result(Report("f.py", results), CLASSROOM)
     assert json.dumps([[t["score"], t["max-score"]] for t in result["tests"]]) == "[[3, 3], [2, 3]]"
+
+
+def test_a_caller_that_waits_for_its_helper_is_not_shown_as_wrong():
+    waiting = Result("cv_error", "failed", 0, 5, "It waits.", waits_for=("ridge",))
+    report = Report("f.py", (waiting,))
+    assert heading(waiting) == "· cv_error  waiting"
+    assert "| waiting |" in summary(report) and "failed" not in log(report)
+    assert {name for name, _, _ in commands(log(report))} == {"notice"}
 
 
 def test_a_long_summary_stays_under_githubs_limit():
