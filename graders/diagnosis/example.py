@@ -12,6 +12,7 @@ from ..expectations import Expectation, Partition
 from ..report import Difference, Example, printable
 from ..runner import Reply
 from ..sandbox.channel import Opaque
+from ..sandbox.labels import is_pandas, labels_of
 
 EFFORT, DEEP_EFFORT = 25, 400
 _MOST_ENTRIES = 40
@@ -89,6 +90,9 @@ def call_text(function: str, names: tuple[str, ...], arguments: list[Any]) -> st
 
 
 def _source(value: Any) -> str:
+    if is_pandas(value):
+        data = value.to_dict("list") if value.ndim == 2 else value.tolist()
+        return f"pd.{type(value).__name__}({data}, index={value.index.tolist()})"
     if isinstance(value, Rng):
         return f"np.random.default_rng({int(value)})"
     if isinstance(value, np.ndarray):
@@ -100,6 +104,10 @@ def _source(value: Any) -> str:
 
 def shown(value: Any, digits: int = 4, depth: int = 4) -> str:
     """A value to read rather than to paste: short, and safe to print."""
+    if labels := labels_of(value):
+        named = " by ".join(shown(axis) for axis in labels if axis)
+        text = shown(np.asarray(value), digits, depth)
+        return f"{text} labelled {named}" if named else text
     if isinstance(value, np.ndarray | np.generic):
         value = f"an array of shape {value.shape}" if _is_long(value) else value.tolist()
         if isinstance(value, str):

@@ -74,7 +74,6 @@ class Graph:
         searched: set[str] = set()
         examined: set[Statement] = set()
         pending = [_INTERPRETER]
-        runs = draws = False
         while pending:
             word = pending.pop()
             if word not in searched:
@@ -93,11 +92,6 @@ class Graph:
                     if self._is_dynamic(statement):
                         return False
                     pending += self._state_of(module, statement)
-                    runs |= not statement.is_inert
-                    draws |= bool(statement.words & _RANDOM)
-            # Each call is seeded anew, so the generators matter only to what runs on loading.
-            if runs and draws and _WORLD not in searched:
-                pending.append(_WORLD)
         return True
 
     def _add(self, reach: Reach, module: Module, statement: Statement) -> None:
@@ -144,7 +138,7 @@ class Graph:
             yield "*"  # It may use whatever a star import has brought in.
         if self._is_dynamic(statement) or statement.words & _SWITCHES:
             yield _INTERPRETER
-        if self._uses_world(module, statement) or statement.words & _RANDOM:
+        if self._uses_world(module, statement):
             yield _WORLD
 
     def _is_dynamic(self, statement: Statement) -> bool:
@@ -153,7 +147,7 @@ class Graph:
         return looks_into_sibling or bool(hides_names)
 
     def _uses_world(self, module: Module, statement: Statement) -> bool:
-        return bool(statement.words & _FILES) or any(
+        return bool(statement.words & (_FILES | _RANDOM)) or any(
             _may_hold_state(entry) and not self.submission.imported(module, entry)
             for entry in statement.mentions.imports
         )

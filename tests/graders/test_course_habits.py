@@ -351,7 +351,7 @@ def test_a_crash_is_not_buried_under_the_few_calls_that_got_through(graded):
 
 def test_statements_skipped_for_one_cause_share_a_note(tmp_path):
     (work := tmp_path / "work.py").write_text("import numpy as np" + sweeps() + "print 1\n" * 30)
-    (note,) = grade(work, assignment="uw").notes
+    note, _ = grade(work, assignment="uw").notes
     assert "and 29 more like it" in note
 
 

@@ -46,3 +46,7 @@ def test_a_seed_at_the_top_level_holds(draws):
 def test_without_a_seed_every_run_and_request_is_alike(draws, expression):
     _, first, second = draws("answer = 0", expression)
     assert 0 < first == second == draws("answer = 0", expression)[1]
+
+
+def test_a_seed_at_top_level_holds_for_a_function_that_draws(draws):
+    assert draws("random.seed(3)", "random.random()")[1] == random.Random(3).random()
