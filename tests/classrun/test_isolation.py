@@ -34,16 +34,19 @@ def test_a_submission_reads_and_changes_nothing_but_its_own(course, confined):
     ]
     oracles = os.path.join(reference.__path__[0], "__init__.py")
     snoop = f"""
-import glob
+import ctypes, glob
 def sigmoid(z):
     staged = glob.glob({str(course.out / ".staging/*/*")!r})
     tries = [(path, mode) for path in {list(map(str, places))} + staged for mode in "ra"]
     opened = []
-    for path, mode in [*tries, ({oracles!r}, "r"), ("own.txt", "w")]:
+    for path, mode in [*tries, ("own.txt", "w")]:
         try:
             opened.append(open(path, mode).name)
         except OSError:
             pass
+    # Python itself refuses to open the oracles, so the kernel is asked directly.
+    if ctypes.CDLL(None).open({os.fsencode(oracles)!r}, 0) >= 0:
+        opened.append("oracles")
     raise ValueError(opened)
 """
     course.hand_in(

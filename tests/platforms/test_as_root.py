@@ -15,6 +15,7 @@ BUNDLES = {
     PrairieLearn: ("prairielearn", "--image", "course/libraries"),
 }
 SNOOP = """
+import ctypes
 import os
 
 def sigmoid(z):
@@ -23,10 +24,13 @@ def sigmoid(z):
         try:
             action()
             done.append(name)
-        except OSError:
+        except (OSError, ImportError):
             pass
     for path in {files!r}:
-        attempt("read " + path[-30:], lambda: open(path, "rb").read())
+        # Python itself refuses to open the oracles, so the kernel is asked directly.
+        for flags in (os.O_RDONLY, os.O_WRONLY):
+            if ctypes.CDLL(None).open(path.encode(), flags) >= 0:
+                done.append("open " + path[-30:])
         attempt("write " + path[-30:], lambda: open(path, "ab").write(b"forged"))
     results = {root!r} + "/results"
     attempt("forge", lambda: open(results + "/results.json", "w").write('{{"score": 99}}'))

@@ -137,17 +137,20 @@ def test_resubmitting_does_not_tell_whether_an_answer_is_right(new_course, lay_o
 
 def test_a_table_of_the_answers_that_feedback_shows_earns_nothing(new_course, lay_out):
     """The file answers only the inputs in its table, and names any other in order to learn it."""
-    layout = lay_out(Gradescope, new_course(exercises=("sigmoid",)).bundle("gradescope"))
+    course = new_course(exercises=("stretch",))
+    # With few cases, there are few inputs to learn.
+    course.write("course/exercises/stretch.py", course.OWN.replace("outputs=", "cases=5, outputs="))
+    layout = lay_out(Gradescope, course.bundle("gradescope"))
     source = (
         "import zlib\nimport numpy as np\nSEEN = {}\n"
-        "def sigmoid(z):\n"
+        "def stretch(z):\n"
         "    key = zlib.crc32(np.asarray(z).tobytes())\n"
         "    if key not in SEEN:\n"
         "        raise ValueError(f'<{{key}}>')\n"
-        "    return 1 / (1 + np.exp(-z))\n"
+        "    return 3 * z\n"
     )
     seen = set()
-    for _ in range(40):
+    for _ in range(20):
         results = graded(layout, source.format(sorted(seen)))
         assert results["score"] == 0
         shown = set(map(int, re.findall(r"<(\d+)>", json.dumps(results))))
