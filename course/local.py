@@ -111,6 +111,7 @@ def _grade(
         names = ", ".join(report.skipped)
         raise UnusableSubmission(_nothing_to_grade(submission, ids, f"They are {names}."))
     notes = [] if only else list(dict.fromkeys(job.unchecked.values()))
+    notes += _in_text_cells(submission, [name for name in ids if ids[name] in report.skipped])
     unmarked = {result.id for result in report.exercises if not result.max_score}
     if later := sum(task.spec.points for task in job.tasks if task.spec.id in unmarked):
         notes.append(f"The questions' {later:g} points are given after you hand in.")
@@ -217,7 +218,9 @@ def _grade_as_it_stands(
         hint = "`grade list` shows their names."
         raise UnusableSubmission(_nothing_to_grade(submission, known, hint))
     title = "No assignment given: grading what it defines, under the ng convention."
-    hints = _near_misses(submission, set(known) - set(defined), known)
+    absent = [name for name in known if name not in defined]
+    hints = _near_misses(submission, absent, known)
+    hints += _in_text_cells(submission, [name for name in absent if name not in only])
     if submission.files.read(posixpath.join(submission.folder, PRACTICE_FILE)):
         hints.append(f"To be graded on your own sheet, restore the starter's `{MARKER}` lines.")
     return report._replace(title=title, skipped=(), notes=(*report.notes, *hints))
@@ -226,11 +229,22 @@ def _grade_as_it_stands(
 def _near_misses(
     submission: Submission, absent: Collection[str], known: Collection[str]
 ) -> list[str]:
+    """Return a hint for each function whose name is nearly that of an absent exercise."""
     functions = [n for n, found in submission.main.binders.items() if found[-1].is_definition]
     near = {name: nearest(name, absent, 0.85) for name in functions[:200] if name not in known}
     return [f"{name} is not graded. Did you mean {meant}?" for name, meant in near.items() if meant]
 
 
+def _in_text_cells(submission: Submission, absent: Collection[str]) -> list[str]:
+    """Return a hint for each absent function that stands in a notebook's text cell."""
+    cells = {name: submission.text_cell_defining(name) for name in absent}
+    return [
+        f"{name} is not graded, as its def is in text cell {number}: make that a code cell."
+        for name, number in cells.items()
+        if number is not None
+    ]
+
+
 def _nothing_to_grade(submission: Submission, known: Collection[str], otherwise: str) -> str:
-    hints = _near_misses(submission, known, known) or [otherwise]
+    hints = [*_in_text_cells(submission, known), *_near_misses(submission, known, known), otherwise]
     return f"{submission.main.file} defines none of the exercises. {hints[0]}"

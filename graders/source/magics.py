@@ -57,7 +57,7 @@ class Host(Protocol):
         """Look for files in this folder from now on."""
 
     def run(
-        self, path: str, shares_names: bool, as_main: bool, may_inline: bool
+        self, path: str, shares_names: bool, as_main: bool
     ) -> Sequence[ast.stmt | Statement] | None:
         """Return the statements that run a file, or None if there is no such file."""
 
@@ -76,9 +76,8 @@ class _Magic(NamedTuple):
 
 
 class _Scope(NamedTuple):
-    """Where a magic stands: in a block such as `if`, in a function, or inside other magics."""
+    """Where a magic stands: whether in a function, and inside how many other magics."""
 
-    in_block: bool = False
     in_function: bool = False
     depth: int = 0
 
@@ -116,7 +115,7 @@ class Magics:
         while pending:
             node, in_function = pending.pop()
             in_function = in_function or isinstance(node, _FUNCTIONS)
-            inner = _Scope(True, in_function, scope.depth)
+            inner = _Scope(in_function, scope.depth)
             for field in _BLOCKS:
                 block = getattr(node, field, None)
                 if isinstance(block, list) and any(map(_magic_in, block)):
@@ -127,10 +126,13 @@ class Magics:
                 pending += [(child, in_function) for child in ast.iter_child_nodes(node)]
 
     def _block(self, block: list[ast.stmt], scope: _Scope) -> list[ast.stmt]:
-        expanded: list[Expanded] = []
+        expanded: list[ast.stmt] = []
         for statement in block:
-            expanded += self.expand([statement], scope) if _magic_in(statement) else [statement]
-        return _as_block(expanded, block[0].lineno)
+            if _magic_in(statement):
+                expanded += _as_block(list(self.expand([statement], scope)), statement.lineno)
+            else:
+                expanded.append(statement)
+        return expanded
 
     def _with_value(self, call: ast.stmt, effect: list[Expanded], magic: _Magic) -> list[Expanded]:
         """Return a magic's effect, followed by the assignment of its value if there is one."""
@@ -164,7 +166,7 @@ class Magics:
     def _line_magic(self, magic: _Magic, scope: _Scope) -> Sequence[Expanded]:
         name, arguments = magic.name, magic.arguments.strip()
         if name == "run" and not scope.in_function:
-            return self._run(magic, scope)
+            return self._run(magic)
         if name == "cd":
             words = [word for word in _words(arguments) if not word.startswith("-")]
             self._host.change_folder(" ".join(words))
@@ -200,7 +202,7 @@ class Magics:
             loops, repeats = int(options["n"]), _TIMEIT_REPEATS
             if re.fullmatch(r"\d{1,9}", options.get("r", "")):
                 repeats = int(options["r"])
-        scope = _Scope(True, True, scope.depth)
+        scope = _Scope(True, scope.depth)
         setup = list(self._code(code, magic.line, False, scope))
         timed = list(self._body(magic, scope))
         if magic.body is None:
@@ -212,10 +214,10 @@ class Magics:
         function.body = [*_as_block(setup, magic.line), loop]
         yield outer
 
-    def _run(self, magic: _Magic, scope: _Scope) -> Sequence[Expanded]:
+    def _run(self, magic: _Magic) -> Sequence[Expanded]:
         options, rest = _options("run", magic.arguments)
         path = options["m"].replace(".", "/") if "m" in options else [*_words(rest), ""][0]
-        found = self._host.run(path, "i" in options, "n" not in options, not scope.in_block)
+        found = self._host.run(path, "i" in options, "n" not in options)
         if found is None:
             return _python(f"raise OSError({f'%run finds no file {path}'!r})", magic.line)
         return [s if isinstance(s, Statement) else _placed(s, magic.line) for s in found]
@@ -313,6 +315,9 @@ def _as_block(expanded: list[Expanded], line: int) -> list[ast.stmt]:
             block += _python(f"raise SyntaxError({piece.problem.msg!r})", piece.line)
         elif isinstance(piece, ast.stmt):
             block.append(piece)
+        elif piece.node:
+            # One statement cannot span two files, so this is shown on the line of its `%run`.
+            block.append(_placed(piece.node, line))
     return block or _python("pass", line)
 
 

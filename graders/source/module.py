@@ -56,9 +56,16 @@ class Module:
         variables = [b for s in edits for n in sorted(s.reads) for b in self.binders.get(n, ())]
         texts = [text for s in (*edits, *variables) for text in s.mentions.strings][:10]
         folder = posixpath.dirname(self.file)
-        # A leading slash comes of joining by hand, as in `here + "/src"`.
-        named = [posixpath.normpath(posixpath.join(folder, text.lstrip("/"))) for text in texts]
-        return [*named, folder]
+        named = []
+        for text in texts:
+            # A leading slash may come of joining by hand, as in `here + "/src"`.
+            path = text.replace("\\", "/").strip("/")
+            named.append(posixpath.join(folder, path))
+            if text.startswith("/") or ":" in text:
+                # A folder on the student's own machine may be below this one, or beside it.
+                last = posixpath.basename(path)
+                named += [posixpath.join(folder, last), posixpath.join(folder, "..", last)]
+        return [*map(posixpath.normpath, named), folder]
 
     def offers(self, name: str) -> bool:
         """Return whether the module may bind this name, itself or by a star import."""

@@ -67,10 +67,9 @@ def _old_cell(cell: Any) -> dict[str, Any]:
 
 
 def defines(cell: Cell, name: str) -> bool:
-    """Return whether a text cell seems to hold a whole function, or an answer, of this name."""
-    name = re.escape(name)
-    function = re.search(rf"^[ \t]*def[ \t]+{name}[ \t]*\(", cell.text, re.MULTILINE)
+    """Return whether a text cell seems to hold a whole function of this name."""
+    if name not in cell.text:
+        return False
+    heading = re.search(rf"^[ \t]*def[ \t]+{re.escape(name)}[ \t]*\(", cell.text, re.MULTILINE)
     # A heading alone may be part of the problem's statement.
-    if function and "return" in cell.text[function.end() :]:
-        return True
-    return bool(re.search(rf"^{name}[ \t]*=(?!=)", cell.text, re.MULTILINE))
+    return heading is not None and "return" in cell.text[heading.end() :]

@@ -76,7 +76,7 @@ class Reader:
             self.folders.append("" if folder == "." else folder)
 
     def run(
-        self, path: str, shares_names: bool, as_main: bool, may_inline: bool
+        self, path: str, shares_names: bool, as_main: bool
     ) -> Sequence[ast.stmt | Statement] | None:
         """Return the statements that do what `%run` does, or None if there is no such file.
 
@@ -94,7 +94,7 @@ class Reader:
             raise UnusableSubmission(f"The submission loads over {limits} with %run.")
         name = f"run_{self._run_count}_of_{_stem(file).replace('.', '_')}"
         module = self.module(name, file, cells)
-        if may_inline and (shares_names or not file.lower().endswith(".py")):
+        if shares_names or not file.lower().endswith(".py"):
             return module.statements
         own_name = "__main__" if as_main else _stem(file)
         naming = Statement(Origin(module.file, None, []), 1, _parsed(f"__name__ = {own_name!r}"))

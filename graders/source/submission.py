@@ -62,9 +62,11 @@ class Submission:
         return "\n".join(cell.text for cell in self.main.cells)
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Submission":
-        """Return the main file anew, with `rewrite` applied to all the code that it reads."""
+        """Return the submission anew, with `rewrite` applied to all the code that it reads."""
         again = Submission(self._file, self._cells, self.files, rewrite)
         again._finder.add_roots(self._finder.roots)
+        others = {home: home.rewritten(rewrite) for home in set(self._homes.values()) - {self}}
+        again._homes = {name: others.get(home, again) for name, home in self._homes.items()}
         return again
 
     def home(self, name: str) -> "Submission":

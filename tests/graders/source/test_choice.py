@@ -131,6 +131,18 @@ def test_a_module_keeps_the_search_path_of_the_file_that_imports_it(opened):
     assert (home.main.file, home.module("tools").file) == ("src/model.py", "lib/tools.py")
 
 
+@pytest.mark.parametrize("path", ["/content/drive/hw/lib", "C:\\hw\\lib\\"])
+def test_a_folder_named_by_its_path_on_the_students_machine_is_found(opened, path):
+    model = f"import sys\nsys.path.append({path!r})\nfrom tools import h\nf = lambda z: h(z)"
+    home = opened({"src/model.py": model, "lib/tools.py": "h = abs"}).home("f")
+    assert home.module("tools").file == "lib/tools.py"
+
+
+def test_rewriting_keeps_every_file(opened):
+    again = opened({"a.py": F, "b.py": G}).rewritten(lambda text: text.replace("(z)", "(x)"))
+    assert [again.definition(name).location.code for name in "fg"] == ["def f(x):", "def g(x):"]
+
+
 def test_a_module_of_a_package_is_loaded_through_its_importer(opened):
     model = "from ..tools import h\ndef f(z): return h(z)"
     files = {"run.py": "from p.m.model import f", "p/m/model.py": model, "p/tools.py": "h = abs"}

@@ -144,6 +144,7 @@ def test_the_values_are_those_that_ipython_gives(ipython, mark, cells, exported)
     [
         ["import asyncio\nasync def g(): return 8", "a = await g()\nawait asyncio.sleep(0)"],
         ["name = 'step'", "%run -i parts/{name}.py", "%run -i parts/$name"],
+        ["for i in range(2):\n    %run -i parts/step\n    %run parts/other.ipynb"],
         ["%cd -q parts", "%run -i step.py"],
         ["%%writefile v.txt\n4", "a = int(np.loadtxt('v.txt'))"],
         ["%%writefile m.py\nv = 3", "import m", "%%writefile m.py\nv = 40", "a = m.v"],
