@@ -14,8 +14,8 @@ from ..sandbox.limits import LARGEST_REPLY, MB, MOST_PRINTED, MOST_WRITTEN, Limi
 from ..sandbox.refusal import SOLVING_LIBRARIES
 from ..sandbox.session import Failure
 from ..source.dated import RENAMED_IN_NUMPY
+from ..source.module import Module
 from ..source.statement import Statement
-from ..source.submission import Module
 
 _MOST_NOTES = 10
 _LIBRARIES = {"np": np, "np.linalg": np.linalg}
