@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core_exercises import CORE, EIGHT, right_source  # noqa: F401
+from core_exercises import EIGHT
 
 ROOT = Path(__file__).resolve().parents[1]
 

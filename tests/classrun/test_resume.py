@@ -8,7 +8,7 @@ import time
 from itertools import cycle
 
 import pytest
-from harness import EIGHT, right_source
+from core_exercises import EIGHT, right_source
 from support import ROOT
 
 from ridgemark.course.assignment import load_assignment

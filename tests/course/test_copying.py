@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from harness import CORE
+from core_exercises import CORE
 
 from ridgemark.course.dealer import dealable
 from ridgemark.course.plan import Planner

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from harness import CORE
+from core_exercises import CORE
 from sampling import sampled
 from support import ROOT, run_grade
 from wrong_corpus import WRONG

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from harness import CORE
+from core_exercises import CORE
 
 from ridgemark.course.soundness import CONVENTIONS
 from ridgemark.exercises import catalogue

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 import pytest
-from harness import CORE
+from core_exercises import CORE
 from sampling import sampled
 from support import ROOT
 

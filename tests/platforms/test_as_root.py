@@ -5,7 +5,7 @@ import re
 import zipfile
 
 import pytest
-from harness import CORE
+from core_exercises import CORE
 from platform_layouts import Gradescope, PrairieLearn, link_libraries
 from support import ROOT
 

@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from harness import EIGHT
+from core_exercises import EIGHT
 from pypdf import PdfReader
 from support import run_grade
 

@@ -4,11 +4,7 @@ import ast
 import json
 import shutil
 import subprocess
-import sys
-import sysconfig
-import venv
 import zipfile
-from pathlib import Path
 
 import pytest
 from support import ROOT, run_grade
@@ -18,37 +14,15 @@ from ridgemark.exercises import catalogue, notation
 from ridgemark.reference import PRESETS
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    out = tmp_path_factory.mktemp("kit")
-    assert run_grade("kit", "--out", out).returncode == 0
-    return next(out.glob("*.whl"))
-
-
-@pytest.fixture(scope="module")
-def scripts(wheel, tmp_path_factory):
-    """The dependencies are linked from this environment, so that no network is needed."""
-    pytest.importorskip("pip")
-    root = tmp_path_factory.mktemp("student")
-    venv.create(root, symlinks=True)
-    pip = [sys.executable, "-m", "pip", "--python", root / "bin/python", "install", "--no-compile"]
-    subprocess.run([*pip, "--no-deps", "--no-index", wheel], check=True, capture_output=True)
-    packages = next(root.glob("lib/*/site-packages"))
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "ridgemark" not in entry.name and entry.name != "__pycache__":
-            (packages / entry.name).symlink_to(entry)
-    return root / "bin"
-
-
 @pytest.fixture
 def handout(mixed, tmp_path):
     return shutil.copytree(mixed.handout(), tmp_path / "mes devoirs é")
 
 
 @pytest.fixture
-def run(scripts, handout):
+def run(student_scripts, handout):
     return lambda program, *args: subprocess.run(
-        [scripts / program, *args], cwd=handout, capture_output=True, encoding="utf-8"
+        [student_scripts / program, *args], cwd=handout, capture_output=True, encoding="utf-8"
     )
 
 
@@ -108,8 +82,8 @@ def functions(source):
     return {ast.dump(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
-def test_the_wheel_holds_no_oracle_solution_or_mistake(wheel):
-    with zipfile.ZipFile(wheel) as archive:
+def test_the_wheel_holds_no_oracle_solution_or_mistake(student_wheel):
+    with zipfile.ZipFile(student_wheel) as archive:
         files = {name: archive.read(name).decode() for name in archive.namelist()}
     assert {name.split("/")[1] for name in files if name.startswith("ridgemark/")} == {
         *("cli", "course", "graders", "templates")
@@ -127,6 +101,6 @@ def test_the_wheel_holds_no_oracle_solution_or_mistake(wheel):
             assert not [line for line in lines if len(line) > 50 and line.strip() in everything]
 
 
-def test_the_same_source_gives_the_same_wheel(wheel, tmp_path):
+def test_the_same_source_gives_the_same_wheel(student_wheel, tmp_path):
     run_grade("kit", "--out", tmp_path)
-    assert (tmp_path / wheel.name).read_bytes() == wheel.read_bytes()
+    assert (tmp_path / student_wheel.name).read_bytes() == student_wheel.read_bytes()
