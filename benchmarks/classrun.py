@@ -12,11 +12,11 @@ from typing import Any
 from core_exercises import right_source
 from harness import Bench, Timing, assignment_toml, median_seconds
 
-from ridgemark.course.assignment import load_assignment
+from ridgemark.course.assignment.assignment import load_assignment
 from ridgemark.course.classrun.pool import cores
-from ridgemark.course.plan import Planner
-from ridgemark.course.variants import variant_of
-from ridgemark.graders.task import Task
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.variants import variant_of
+from ridgemark.graders.tasks.task import Task
 
 CLASS_SIZE = 300
 

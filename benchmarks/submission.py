@@ -12,9 +12,9 @@ import psutil
 from core_exercises import CORE, EIGHT, right_source
 from harness import ROOT, Bench, assignment_toml, median_seconds
 
-from ridgemark.course.local import grade_file
+from ridgemark.course.student.grade_file import grade_file
 from ridgemark.exercises import catalogue
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.reference import PRESETS
 

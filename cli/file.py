@@ -47,7 +47,7 @@ def command(
     from ridgemark.graders.sandbox.launcher import Launcher
 
     with Launcher(fork=True) as launcher:
-        from ridgemark.course.local import grade_file
+        from ridgemark.course.student.grade_file import grade_file
 
         def grade() -> int:
             # What an instructor's own exercise prints must not end up in `--json -`.
@@ -79,7 +79,7 @@ def _present(report: "Report", json_path: str | None, junit: Path | None) -> int
         write_json(json_path, report.to_json())
     if junit:
         from ridgemark.course.files import write_atomically
-        from ridgemark.course.platforms.junit import junit_xml
+        from ridgemark.course.output.junit import junit_xml
 
         write_atomically(junit, junit_xml(report))
     return 0 if all(result.status == "passed" for result in report.exercises) else 1

@@ -12,14 +12,14 @@ from ridgemark.graders.errors import GraderFault, RidgemarkError, UsageError, di
 
 # Each command is `command` in the module of that name, which loads only when it is called.
 COMMANDS = {
-    "list": "list",
-    "show": "show",
-    "verify": "verify",
-    "new": "new",
-    "sheets": "sheets",
-    "kit": "kit",
-    "class": "grade_class",
-    "bundle": "bundle",
+    "list": "instructor.list",
+    "show": "instructor.show",
+    "verify": "instructor.verify",
+    "new": "instructor.new",
+    "sheets": "instructor.sheets",
+    "kit": "instructor.kit",
+    "class": "instructor.grade_class",
+    "bundle": "instructor.bundle",
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from ridgemark.course.platforms.plain_text import inert
+from ridgemark.course.output.plain_text import inert
 from ridgemark.graders.errors import RidgemarkError
 from ridgemark.graders.report import Report, Result
 from ridgemark.graders.sandbox.launcher import Launcher
@@ -47,7 +47,7 @@ def _graded(path: Path, config: pytest.Config) -> Report:
     assignment, student = map(config.getoption, ("grade_assignment", "grade_student"))
     try:
         with Launcher() as launcher:
-            from ridgemark.course.local import grade_file
+            from ridgemark.course.student.grade_file import grade_file
 
             return grade_file(path, launcher, assignment=assignment, student=student)
     except RidgemarkError as error:

@@ -7,7 +7,7 @@ from textwrap import wrap
 
 import click
 
-from ridgemark.course.platforms.plain_text import heading, inert
+from ridgemark.course.output.plain_text import heading, inert
 from ridgemark.graders.report import Example, Report, Result
 
 WIDTH = 80

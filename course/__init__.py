@@ -6,7 +6,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import check, grade
+    from .student.api import check, grade
 
 __all__ = ["check", "grade"]
 
@@ -14,6 +14,6 @@ __all__ = ["check", "grade"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import api
+    from .student import api
 
     return getattr(api, name)

@@ -14,10 +14,10 @@ from .files import write_atomically
 _FOLDERS = ("cli", "course", "exercises", "graders", "reference", "templates")
 # Listed by what goes in, so that a folder added later stays out until someone has looked at it.
 _FOR_STUDENTS = re.compile(
-    r"(cli|graders)/.+|(course|templates)/([^/]+|platforms/.+)",
+    r"(cli|graders)/.+|(course|templates)/([^/]+|(platforms|student|handout|output|ci)/.+)",
 )
 _WHEEL = "Wheel-Version: 1.0\nGenerator: ridgemark\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-_ABSENT_COMMAND = b"from .absent import command as command\n"
+_ABSENT_COMMAND = b"from ..absent import command as command\n"
 
 
 def build_wheel(out: Path, *, student: bool) -> Path:

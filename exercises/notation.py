@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import StrictUndefined, Template
 
 from ridgemark.graders.exercise import Exercise
-from ridgemark.graders.task import Spec
+from ridgemark.graders.tasks.task import Spec
 from ridgemark.reference import Convention, Scale
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from ridgemark.graders.diagnosis.shrink import case_strategy
 from ridgemark.graders.draw import realize
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.exercise import Case, Exercise
-from ridgemark.graders.oracle_task import Interface, OracleTask
+from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
+from ridgemark.graders.oracles.shrink import case_strategy
 from ridgemark.reference.convention import Convention, resolve
 
 from . import catalogue

@@ -7,15 +7,15 @@ practice cases, in a worker that has not seen them.
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from .attempt import Caller
-from .clock import Clock
+from .calling.clock import Clock
+from .calling.runner import Rules, Runner, Runners
 from .diagnosis.feedback import bare_result, explained_result
 from .report import Report, Result
-from .runner import Rules, Runner, Runners
 from .sandbox.launcher import Launcher
-from .scorer import Scorer
+from .scoring.attempt import Caller
+from .scoring.scorer import Scorer
 from .source.submission import Submission
-from .task import Answerable, Spec, Task
+from .tasks.task import Answerable, Spec, Task
 
 Item = Task | Answerable
 # The share of the time asleep that the run on practice cases may take, beside the official one.

@@ -15,9 +15,9 @@ from hypothesis import settings
 from support import ROOT, run_grade
 
 from ridgemark.exercises import catalogue
+from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
-from ridgemark.graders.runner import Rules
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..roster import Student
+from ..tables.roster import Student
 
 UNKNOWN = "not on the roster"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..live import header_of
-from ..plan import Planner
-from ..record import convention_to_json
-from ..variants import Variant, recorded
+from ..variants.header_tasks import header_of
+from ..variants.plan import Planner
+from ..variants.record import convention_to_json
+from ..variants.variants import Variant, recorded
 from .jobs import Marked
 
 # Honest work lands on another convention once now and then, by a slip in a factor.

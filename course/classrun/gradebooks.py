@@ -13,10 +13,10 @@ from unicodedata import normalize
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.report import printable
 
-from ..roster import unwrapped_id
-from ..tables import Table
+from ..tables.roster import unwrapped_id
+from ..tables.spreadsheet import csv_text, number, parse_number
+from ..tables.table import Table
 from .rows import Row
-from .spreadsheet import csv_text, number, parse_number
 
 UPLOADS = {"Canvas": "canvas-upload.csv", "Moodle": "moodle-upload.csv"}
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s?[(（]\d+[)）]")

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
-from ..assignment import Assignment, load_assignment
-from ..lateness import LatePolicy, check_extensions
-from ..plan import Planner
-from ..record import Store
-from ..roster import Student, read_roster, unused_columns
-from ..tables import NoHeader, read_table
-from ..variants import variant_of
+from ..assignment.assignment import Assignment, load_assignment
+from ..assignment.lateness import LatePolicy, check_extensions
+from ..tables.roster import Student, read_roster, unused_columns
+from ..tables.table import NoHeader, read_table
+from ..variants.plan import Planner
+from ..variants.record import Store
+from ..variants.variants import variant_of
 from .directory import Directory
 from .download import open_download
 from .gradebooks import UPLOADS, CanvasGradebook, Gradebook, NoGradeColumn, same_text

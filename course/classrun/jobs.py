@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ridgemark.graders.report import Report
 
-from ..variants import Variant
+from ..variants.variants import Variant
 
 
 class Setup(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ..roster import Student, is_safe_id
+from ..tables.roster import Student, is_safe_id
 from .directory import UNKNOWN, Directory, letters, words
 from .gradebooks import Entry, Gradebook
 from .gradescope_export import Submitter

@@ -9,11 +9,11 @@ from datetime import datetime
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
-from ..tables import Row as TableRow
-from ..tables import Table
+from ..tables.spreadsheet import Verbatim, number, parse_number
+from ..tables.table import Row as TableRow
+from ..tables.table import Table
 from .gradebooks import Entry, Gradebook, NoGradeColumn, same_text
 from .rows import Row
-from .spreadsheet import Verbatim, number, parse_number
 
 _TIMES = [
     f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")

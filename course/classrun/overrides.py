@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.report import printable
 
-from ..roster import Student, column_key, unwrapped_id
-from ..tables import Table, read_table
+from ..tables.roster import Student, column_key, unwrapped_id
+from ..tables.spreadsheet import parse_number
+from ..tables.table import Table, read_table
 from .directory import Directory
-from .spreadsheet import parse_number
 
 BLANK = "id,score,comment\n"
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from ridgemark.graders.report import Report, printable
 from ridgemark.templates.loader import environment
 
+from ..tables.spreadsheet import number
 from .rows import Row, exercise_ids
-from .spreadsheet import number
 from .summary import Summary
 
 

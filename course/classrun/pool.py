@@ -49,7 +49,7 @@ class _Member:
     def _start(self) -> None:
         # The working folder leaves sys.path first: it may hold students' files.
         path = [entry for entry in sys.path if entry]
-        code = f"import sys; sys.path = {path!a}; from {__package__}.marking import serve; serve()"
+        code = f"import sys; sys.path = {path!a}; from {__package__}.grader_process import serve; serve()"
         self._host: Host | None = None
         self._process = subprocess.Popen(
             [sys.executable, "-c", code],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ridgemark.graders.report import Report, printable
 from ridgemark.graders.source.answers import is_written
 from ridgemark.graders.source.submission import Submission
-from ridgemark.graders.task import Spec
+from ridgemark.graders.tasks.task import Spec
 
 _MOST_PROBLEMS = 3
 

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 from ridgemark.graders.report import Finding, points
 
-from ..assignment import Assignment
-from ..lateness import Lateness, late_factor
-from ..roster import Student
+from ..assignment.assignment import Assignment
+from ..assignment.lateness import Lateness, late_factor
+from ..tables.roster import Student
+from ..tables.spreadsheet import csv_text, number
 from .jobs import Marked
 from .layouts import Handin
 from .overrides import Override
-from .spreadsheet import csv_text, number
 
 Status = Literal["graded", "unusable", "missing", "duplicate", "not graded"]
 _FIRST_ZONE = timezone(timedelta(hours=14))

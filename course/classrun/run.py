@@ -11,10 +11,10 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import points
 
 from ..files import write_atomically
-from ..plan import Planner
-from ..record import Store as CourseStore
-from ..roster import Student
-from ..variants import Variant, recorded, variant_of
+from ..tables.roster import Student
+from ..variants.plan import Planner
+from ..variants.record import Store as CourseStore
+from ..variants.variants import Variant, recorded, variant_of
 from .flags import SheetCheck
 from .gradebooks import UPLOADS, Entry
 from .inputs import Inputs, Options, read_inputs

@@ -16,7 +16,7 @@ from ridgemark.graders.errors import UnusableSubmission
 from ridgemark.graders.report import printable
 from ridgemark.graders.source.files import LARGEST_ARCHIVE, LARGEST_FILE, MB, MOST_FILES
 from ridgemark.graders.source.submission import SeveralSolutions, open_submission
-from ridgemark.graders.task import Spec
+from ridgemark.graders.tasks.task import Spec
 
 from .download import Download, FolderDownload, escapes
 from .readings import Reading

@@ -19,7 +19,7 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import Report
 
 from ..files import write_atomically
-from ..record import derive
+from ..variants.record import derive
 from .jobs import Marked
 
 # A page ends with a digest of itself, so that an edit shows even after a run that was killed.

@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ..roster import Student
+from ..tables.roster import Student
 from .rows import Row, Status
 
 # Its usual sentence names another student's formula, and honest work often lands on one.

@@ -11,17 +11,17 @@ from typing import Any
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
-from ..assignment import Assignment
+from ..assignment.assignment import Assignment
+from ..assignment.lateness import check_extensions
+from ..ci.practice_archive import ARCHIVE, COMMON, pack
+from ..ci.running import DID_NOT_FINISH, OWN_MEMORY_MB, Settings
 from ..files import write_atomically
-from ..lateness import check_extensions
-from ..live import header_of
-from ..plan import Planner
-from ..practice import frozen, practice_file
-from ..variants import Variant, recorded, variant_of
+from ..handout.practice import frozen, practice_file
+from ..variants.header_tasks import header_of
+from ..variants.plan import Planner
+from ..variants.variants import Variant, recorded, variant_of
 from . import gradescope, prairielearn
 from .contents import common_files, private_files, render, write_folder, zipped
-from .practice_archive import ARCHIVE, COMMON, pack
-from .running import DID_NOT_FINISH, OWN_MEMORY_MB, Settings
 
 GITHUB_FOLDER = ".github/ridgemark"
 BASE_IMAGE = "python:3.12-slim"

@@ -15,14 +15,14 @@ from typing import Any
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
-from ridgemark.graders.sandbox.refusal import SOLVING_LIBRARIES
+from ridgemark.graders.sandbox.libraries.refusal import SOLVING_LIBRARIES
 from ridgemark.templates.loader import environment
 
-from ..assignment import OWN_FOLDER, Assignment, load_assignment
+from ..assignment.assignment import OWN_FOLDER, Assignment, load_assignment
+from ..assignment.own_file import OwnFile
+from ..ci.running import SETTINGS_FILE, Settings
 from ..files import write_atomically
-from ..own_file import OwnFile
 from ..wheel import build_wheel
-from .running import SETTINGS_FILE, Settings
 
 Files = dict[str, bytes]
 

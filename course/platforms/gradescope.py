@@ -8,10 +8,10 @@ from typing import Any
 
 from ridgemark.graders.report import Result, points
 
+from ..ci.running import NoGrade, Settings, attempt, write_results
+from ..output.plain_text import feedback
 from .gradescope_metadata import lateness, members, read_metadata
 from .official import official_grader
-from .plain_text import feedback
-from .running import NoGrade, Settings, attempt, write_results
 
 # Gradescope's default for the top-level output is HTML.
 _AS_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
@@ -44,7 +44,7 @@ def _graded(root: Path) -> dict[str, Any]:
     settings = _settings(root / "source")
     metadata = read_metadata(root / "submission_metadata.json")
     with official_grader(root, root / "source", root / "submission", settings) as grader:
-        from ..variants import recorded, variant_of
+        from ..variants.variants import recorded, variant_of
 
         assignment, factor, lines = grader.assignment, 1.0, []
         if not metadata.is_test_run(settings.staff):

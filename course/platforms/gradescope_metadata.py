@@ -10,9 +10,9 @@ from ridgemark.graders.errors import GraderFault
 from ridgemark.graders.report import printable
 
 if TYPE_CHECKING:
-    from ..assignment import Assignment
-    from ..lateness import Lateness
-    from ..variants import Variant
+    from ..assignment.assignment import Assignment
+    from ..assignment.lateness import Lateness
+    from ..variants.variants import Variant
 
 
 class Submitter(NamedTuple):
@@ -66,8 +66,8 @@ def _moment(text: Any) -> datetime | None:
 def members(metadata: Metadata, assignment: "Assignment") -> "dict[Submitter, Variant]":
     """Those submitters who have a variant. Nobody is given another's."""
     from ..classrun.directory import Directory
-    from ..roster import Student
-    from ..variants import recorded, variant_of
+    from ..tables.roster import Student
+    from ..variants.variants import recorded, variant_of
 
     students = [variant.student for variant in recorded(assignment).values()]
     if not assignment.is_personal:  # There may be no record, and an extension must still count.
@@ -95,7 +95,7 @@ def lateness(
     metadata: Metadata, assignment: "Assignment", group: "dict[Submitter, Variant]"
 ) -> "Lateness":
     """A group shares one score, so it has the latest due date of any of its members."""
-    from ..lateness import late_factor
+    from ..assignment.lateness import late_factor
 
     if assignment.late.flat and not assignment.due:
         assignment = assignment._replace(due=metadata.due)

@@ -10,14 +10,14 @@ from ridgemark.graders.errors import GraderFault, RidgemarkError, UnusableSubmis
 from ridgemark.graders.report import Report, Result
 from ridgemark.graders.sandbox.launcher import Launcher
 
-from .plain_text import inert
-from .running import Budget, Settings
+from ..ci.running import Budget, Settings
+from ..output.plain_text import inert
 
 if TYPE_CHECKING:
-    from ridgemark.graders.task import Spec
+    from ridgemark.graders.tasks.task import Spec
 
     from ..classrun.readings import Reading
-    from ..variants import Variant
+    from ..variants.variants import Variant
 
 _LAST_MOMENT = 0.93
 _UNCONFINED = (
@@ -80,8 +80,8 @@ class Grader:
     def __init__(
         self, bundle: Path, submission: Path, settings: Settings, budget: Budget, launcher: Launcher
     ) -> None:
-        from ..assignment import load_assignment
-        from ..plan import Planner
+        from ..assignment.assignment import load_assignment
+        from ..variants.plan import Planner
 
         file = bundle / settings.assignment
         self.assignment = load_assignment(file if file.is_file() else settings.assignment)
@@ -100,8 +100,8 @@ class Grader:
     def named_in_header(self, variants: "Sequence[Variant]") -> "Variant | None":
         """Return the variant in the file's header. A student could copy one, so only tests ask."""
         from ..classrun.staging import collect_folder, solutions
-        from ..header import read_header
-        from ..live import header_of
+        from ..handout.header import read_header
+        from ..variants.header_tasks import header_of
 
         specs = [task.spec for task in self._planner.plan(variants[0]).tasks]
         with (
@@ -152,7 +152,7 @@ class Grader:
         self, sources: "Sequence[Reading]", variant: "Variant", report: Report, share: float
     ) -> list[str]:
         """What is wrong with the form of hidden answers, from tasks that do not hold the keys."""
-        from ..plan import Planner
+        from ..variants.plan import Planner
 
         hidden = [
             r

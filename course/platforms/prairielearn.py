@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..ci.running import NoGrade, Settings, attempt, write_results
+from ..output.plain_text import feedback
 from .official import official_grader
-from .plain_text import feedback
-from .running import NoGrade, Settings, attempt, write_results
 
 
 def main(root: Path, spent: float) -> None:
@@ -23,7 +23,7 @@ def without_grade(cause: NoGrade) -> dict[str, Any]:
 def _graded(root: Path, spent: float) -> dict[str, Any]:
     tests = root / "tests"
     with official_grader(root, tests, root / "student", Settings.read(tests), spent) as grader:
-        from ..variants import variant_of
+        from ..variants.variants import variant_of
 
         report = grader.best([variant_of(grader.assignment, None)])
     results = {

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ridgemark.exercises import notation
 from ridgemark.graders.diagnosis.example import call_text, shown
 from ridgemark.graders.expectations import Partition
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.report import points
 
 from . import solutions

@@ -16,12 +16,12 @@ from pathlib import Path
 
 from ridgemark.graders.errors import GraderFault
 
-from ..assignment import load_assignment
+from ..assignment.assignment import load_assignment
 from ..classrun.pool import cores
 from ..files import write_atomically
-from ..variants import Variant
-from .press import Press
-from .printing import Stack
+from ..variants.variants import Variant
+from .combined_pdf import Stack
+from .student_files import Press
 
 MERGED = "print.pdf"
 # A process takes about as long to start as this many students take.

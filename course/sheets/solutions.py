@@ -6,7 +6,7 @@ from typing import Any
 
 from ridgemark.exercises import notation
 from ridgemark.graders.diagnosis.example import call_text
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.reference import Convention
 
 

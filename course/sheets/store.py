@@ -3,11 +3,11 @@
 import hashlib
 from pathlib import Path
 
-from ridgemark.graders.frozen_task import Frozen
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.tasks.frozen_task import Frozen
 
 from ..files import write_atomically
-from ..practice import frozen
+from ..handout.practice import frozen
 
 
 def frozen_in(folder: Path, task: OracleTask) -> Frozen | None:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..attempt import Attempt
 from ..exercise import Case, Property
 from ..report import Result
+from ..scoring.attempt import Attempt
 
 
 def advised(result: Result, attempt: Attempt, deep: bool) -> Result:

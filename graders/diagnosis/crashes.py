@@ -7,11 +7,11 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from ..calling.runner import Runner
 from ..errors import GraderFault, did_you_mean
 from ..report import Finding, printable
-from ..runner import Runner
+from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
 from ..sandbox.limits import LARGEST_REPLY, MB, MOST_PRINTED, MOST_WRITTEN, Limits
-from ..sandbox.refusal import SOLVING_LIBRARIES
 from ..sandbox.session import Failure
 from ..source.dated import RENAMED_IN_NUMPY
 from ..source.module import Module

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..attempt import Attempt
+from ..calling.runner import Reply
 from ..draw import Rng
 from ..exercise import Case
 from ..expectations import Expectation, Partition
 from ..report import Difference, Example, printable
-from ..runner import Reply
 from ..sandbox.channel import Opaque
 from ..sandbox.labels import is_pandas, labels_of
+from ..scoring.attempt import Attempt
 
 EFFORT, DEEP_EFFORT = 25, 400
 _MOST_ENTRIES = 40

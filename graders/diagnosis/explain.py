@@ -7,17 +7,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..attempt import Attempt
-from ..clock import OutOfTime
+from ..calling.clock import OutOfTime
 from ..errors import nearest
 from ..report import Finding, Result
 from ..sandbox.session import Failure
-from . import calling, crashes, relations
+from ..scoring.attempt import Attempt
+from ..scoring.rereading import TRANSPOSED, no_return, reread, untransposed
+from . import arguments as calling
+from . import crashes, relations
 from .advice import broken_laws
 from .example import DEEP_EFFORT, EFFORT, smallest_example
 from .ignoring import only_zeros
 from .loops import idle_cases, unset_without_steps
-from .returning import TRANSPOSED, no_return, reread, untransposed
 from .suspects import culprits
 
 # What these say may be only the symptom of how the function takes its values.

@@ -2,9 +2,9 @@
 
 import os
 
-from ..clock import OutOfTime
+from ..calling.clock import OutOfTime
 from ..report import Finding, Result, Status, points, printable
-from ..scorer import Verdict
+from ..scoring.scorer import Verdict
 from .advice import advised
 
 

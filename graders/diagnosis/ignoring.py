@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..attempt import Attempt
 from ..expectations import Close, numeric
-from ..oracle_task import OracleTask
+from ..oracles.oracle_task import OracleTask
 from ..report import Finding
+from ..scoring.attempt import Attempt
 
 _PROBES = 4
 

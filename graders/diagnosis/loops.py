@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from ..attempt import Attempt
 from ..exercise import Case
 from ..expectations import Close, Stationary
 from ..report import Finding
+from ..scoring.attempt import Attempt
 
 # What comes of reading a variable that was never set, or the end of an empty list.
 _UNSET = ("UnboundLocalError", "IndexError", "ValueError", "TypeError")

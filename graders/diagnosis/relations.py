@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..attempt import Attempt
 from ..draw import Array, Rng
 from ..exercise import Case
 from ..expectations import Close, Partition, numeric
+from ..oracles.stacks import rows
 from ..report import Finding
 from ..sandbox.labels import in_order_of
-from .stacks import rows
+from ..scoring.attempt import Attempt
 
 # In tolerances: a tenth of a percent.
 _NEAR = 100

@@ -5,17 +5,17 @@ from itertools import chain, islice, takewhile
 
 import numpy as np
 
-from ..attempt import Attempt
 from ..exercise import Mistake
 from ..expectations import Close, numeric
-from ..oracle_task import OracleTask
+from ..oracles.oracle_task import OracleTask
+from ..oracles.stacks import shallow, stacks_upon
 from ..report import Finding
-from ..task import CRASH, Suspect
-from ..tolerance import is_within, wrong_cases
+from ..scoring.attempt import Attempt
+from ..scoring.tolerance import is_within, wrong_cases
+from ..tasks.task import CRASH, Suspect
 from .ignoring import ignored_argument
 from .loops import early_stop, faulty_sweeps
 from .relations import malformed, randomness, relation
-from .stacks import shallow, stacks_upon
 
 # A suspect must account for this many wrong values: one could be chance.
 _LEAST_EVIDENCE = 2

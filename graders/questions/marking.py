@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
+from ..calling.runner import Helpers, Reply, Runner, Setup
 from ..errors import nearest
 from ..report import Check, Finding, Result, points
-from ..runner import Helpers, Reply, Runner, Setup
 from ..sandbox.session import Failure
-from ..task import Spec
+from ..tasks.task import Spec
 from .answer_key import Key
 from .answers import Blank, Malformed, split
 

@@ -5,11 +5,11 @@ from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
+from ..calling.runner import Helpers, Runner
 from ..draw import Draw
 from ..errors import UsageError
 from ..report import Result
-from ..runner import Helpers, Runner
-from ..task import Spec
+from ..tasks.task import Spec
 from .answer_key import Choice as Choice
 from .answer_key import Key
 from .answer_key import Number as Number

@@ -21,12 +21,14 @@ from typing import Any
 
 import numpy as np
 
-from . import channel, libraries, older_numpy, refusal, scratch
+from . import channel, scratch
 from .arguments import rebuild, snapshot
 from .confinement import library_paths
+from .libraries import install as libraries
+from .libraries import older_numpy, refusal
+from .libraries.placeholder import is_submission
 from .limits import MOST_PRINTED
 from .modules import Importer, Program, Step
-from .placeholder import is_submission
 from .seeding import Seeds
 
 _SHOWN = 1000

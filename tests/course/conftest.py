@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from ridgemark.course.assignment import load_assignment
+from ridgemark.course.assignment.assignment import load_assignment
 
 
 @pytest.fixture

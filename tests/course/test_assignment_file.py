@@ -3,11 +3,11 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from ridgemark.course.assignment import load_assignment, presets
-from ridgemark.course.entries import Pool
-from ridgemark.course.lateness import check_extensions, late_factor
-from ridgemark.course.plan import Planner
-from ridgemark.course.variants import variant_of
+from ridgemark.course.assignment.assignment import load_assignment, presets
+from ridgemark.course.assignment.exercise_list import Pool
+from ridgemark.course.assignment.lateness import check_extensions, late_factor
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.variants import variant_of
 from ridgemark.graders.errors import UsageError
 
 DUE = datetime(2030, 3, 1, 22, 59, tzinfo=timezone.utc)

@@ -6,13 +6,13 @@ from functools import cache
 import pytest
 from core_exercises import CORE
 
-from ridgemark.course.dealer import dealable
-from ridgemark.course.plan import Planner
-from ridgemark.course.roster import anonymous
-from ridgemark.course.variants import deal
+from ridgemark.course.tables.roster import anonymous
+from ridgemark.course.variants.dealer import dealable
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.variants import deal
 from ridgemark.exercises import catalogue, notation
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS
 

@@ -7,10 +7,10 @@ import json
 import shutil
 from pathlib import Path
 
-from ridgemark.course.assignment import load_assignment
-from ridgemark.course.plan import Planner
-from ridgemark.course.roster import anonymous
-from ridgemark.course.variants import deal, recorded
+from ridgemark.course.assignment.assignment import load_assignment
+from ridgemark.course.tables.roster import anonymous
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.variants import deal, recorded
 
 GOLDEN = Path(__file__).parent / "golden"
 

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from ridgemark.course.assignment import load_assignment
-from ridgemark.course.header import header_lines
-from ridgemark.course.live import header_of
-from ridgemark.course.local import grade_file
-from ridgemark.course.plan import Planner
-from ridgemark.course.variants import variant_of
+from ridgemark.course.assignment.assignment import load_assignment
+from ridgemark.course.handout.header import header_lines
+from ridgemark.course.student.grade_file import grade_file
+from ridgemark.course.variants.header_tasks import header_of
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.variants import variant_of
 from ridgemark.graders.errors import UnusableSubmission
 
 SIGMOID = "import numpy as np\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"

@@ -8,8 +8,8 @@ import sys
 import pytest
 from support import ROOT, run_grade
 
-from ridgemark.course.assignment import load_assignment
-from ridgemark.course.scaffold import ready_made, write_course
+from ridgemark.course.assignment.assignment import load_assignment
+from ridgemark.course.authoring.scaffold import ready_made, write_course
 from ridgemark.graders.errors import UsageError
 
 
@@ -95,6 +95,10 @@ def test_a_ready_made_assignments_key_gets_full_marks(tmp_path, name):
 
 
 def test_help_loads_no_numpy():
-    command = [sys.executable, "-c", "import sys, ridgemark.cli.new; print(*sys.modules)"]
+    command = [
+        sys.executable,
+        "-c",
+        "import sys, ridgemark.cli.instructor.new; print(*sys.modules)",
+    ]
     modules = subprocess.check_output(command, text=True).split()
-    assert "ridgemark.course.scaffold" in modules and "numpy" not in modules
+    assert "ridgemark.course.authoring.scaffold" in modules and "numpy" not in modules

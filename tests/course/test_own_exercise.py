@@ -8,10 +8,10 @@ import zipfile
 import pytest
 from support import ROOT, run_grade
 
-from ridgemark.course.assignment import load_assignment
-from ridgemark.course.local import grade_file
-from ridgemark.course.roster import anonymous
-from ridgemark.course.variants import deal, variety
+from ridgemark.course.assignment.assignment import load_assignment
+from ridgemark.course.student.grade_file import grade_file
+from ridgemark.course.tables.roster import anonymous
+from ridgemark.course.variants.variants import deal, variety
 from ridgemark.graders.errors import UsageError
 
 PAGE = (ROOT / "docs" / "writing-exercises.md").read_text("utf-8")

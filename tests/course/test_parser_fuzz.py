@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from ridgemark.course.assignment import load_assignment
-from ridgemark.course.roster import anonymous, read_roster
-from ridgemark.course.variants import deal, recorded
+from ridgemark.course.assignment.assignment import load_assignment
+from ridgemark.course.tables.roster import anonymous, read_roster
+from ridgemark.course.variants.variants import deal, recorded
 from ridgemark.graders.errors import UsageError
 
 ASSIGNMENT = """\

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ridgemark.course.roster import MOST_STUDENTS, Student, anonymous, read_roster
+from ridgemark.course.tables.roster import MOST_STUDENTS, Student, anonymous, read_roster
 from ridgemark.graders.errors import UsageError
 
 PLAIN = "id,name,email\n007,Student Öne,one@example.edu\n012,Student Two,two@example.edu\n"

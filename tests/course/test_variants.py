@@ -7,12 +7,12 @@ from multiprocessing import get_context
 
 import pytest
 
-from ridgemark.course.plan import Planner
-from ridgemark.course.record import Store
-from ridgemark.course.roster import Student, anonymous
-from ridgemark.course.variants import deal, recorded, variant_of, variety
+from ridgemark.course.tables.roster import Student, anonymous
+from ridgemark.course.variants.plan import Planner
+from ridgemark.course.variants.record import Store
+from ridgemark.course.variants.variants import deal, recorded, variant_of, variety
 from ridgemark.graders.errors import UsageError
-from ridgemark.graders.oracle_task import Interface
+from ridgemark.graders.oracles.oracle_task import Interface
 
 POOL = '{ choose = 2, from = ["ridge", "ridge_gd", "sigmoid", "cv_error", "loocv_error"] }'
 EXERCISES = f'["ridge_cost", "logistic_cost", {POOL}]'

@@ -3,8 +3,8 @@
 import pytest
 from openpyxl import Workbook
 
-from ridgemark.course.roster import Student, read_roster
-from ridgemark.course.workbook import sheet_rows
+from ridgemark.course.tables.roster import Student, read_roster
+from ridgemark.course.tables.workbook import sheet_rows
 from ridgemark.graders.errors import UsageError
 
 

@@ -13,7 +13,7 @@ from wrong_corpus import WRONG
 
 from ridgemark.exercises import catalogue
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS
 

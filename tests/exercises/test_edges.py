@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ridgemark.exercises import catalogue
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.reference import PRESETS
 
 FUNCTIONS = [catalogue.load(id) for id, topic in catalogue.topics().items() if topic != "questions"]

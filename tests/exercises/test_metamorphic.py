@@ -12,9 +12,9 @@ from support import ROOT
 from wrong_corpus import WRONG
 
 from ridgemark.exercises import catalogue
+from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
-from ridgemark.graders.runner import Rules
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS
 

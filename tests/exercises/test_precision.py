@@ -9,8 +9,8 @@ from sampling import sampled
 from solvers import FITTING, OPTIMIZERS, UNPENALIZED, distances, solved_with, with_lambda_times
 
 from ridgemark.exercises import catalogue
-from ridgemark.graders.oracle_task import OracleTask
-from ridgemark.graders.tolerance import wrong_cases
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.scoring.tolerance import wrong_cases
 from ridgemark.reference import PRESETS
 
 SWEEPING = ("lasso_cd", "elastic_net", "lasso_path")

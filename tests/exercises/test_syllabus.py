@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from core_exercises import CORE
 
-from ridgemark.course.soundness import CONVENTIONS
+from ridgemark.course.authoring.soundness import CONVENTIONS
 from ridgemark.exercises import catalogue
 from ridgemark.graders.draw import Draw
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 
 BEYOND_CORE = sorted(
     {id for id, topic in catalogue.topics().items() if topic != "questions"} - set(CORE)

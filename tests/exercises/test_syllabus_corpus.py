@@ -10,9 +10,9 @@ from sampling import sampled
 from support import ROOT
 
 from ridgemark.exercises import catalogue
+from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
-from ridgemark.graders.runner import Rules
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS
 

@@ -7,7 +7,7 @@ import pytest
 from ridgemark.course import grade as grade_file
 from ridgemark.exercises import catalogue
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS

@@ -8,7 +8,7 @@ from support import run_grade
 
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.grading import grade
-from ridgemark.graders.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.arguments import snapshot
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ridgemark.graders.expectations import Close
-from ridgemark.graders.frozen_values import NotData, pack, unpack
 from ridgemark.graders.sandbox import channel
+from ridgemark.graders.tasks.frozen_values import NotData, pack, unpack
 
 pd = pytest.importorskip("pandas")
 

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from ridgemark.graders.runner import Rules, Runner, Setup
+from ridgemark.graders.calling.runner import Rules, Runner, Setup
 from ridgemark.graders.source.graph import Graph
 from ridgemark.graders.source.submission import open_submission
 

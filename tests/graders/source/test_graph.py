@@ -116,7 +116,7 @@ def test_a_main_block_that_cannot_matter_is_not_run_for_a_wrong_function(mark):
 
 
 def test_a_seeded_answer_is_the_one_that_python_gives(tmp_path, launcher):
-    from ridgemark.graders.runner import Rules, Runner, Setup
+    from ridgemark.graders.calling.runner import Rules, Runner, Setup
 
     path = tmp_path / "submit.py"
     path.write_text("import numpy as np\nnp.random.seed(7)\nanswer = np.random.rand()")

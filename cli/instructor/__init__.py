@@ -1,0 +1,1 @@
+"""Holds the commands that only the full package has."""

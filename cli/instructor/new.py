@@ -1,0 +1,39 @@
+"""`grade new`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from ridgemark.course.authoring import scaffold
+
+from ..strict import StrictCommand
+
+
+@click.command("new", cls=StrictCommand)
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--from",
+    "start",
+    metavar="NAME",
+    help=f"Start from a ready-made assignment: {', '.join(scaffold.ready_made())}.",
+)
+def command(folder: Path, start: str | None) -> None:
+    """Write a working course folder to edit. Nothing is overwritten."""
+    from ridgemark.graders.report import printable
+
+    written = scaffold.write_course(folder, start)
+    lines = [f"Wrote {', '.join(written)} in {folder}."]
+    if scaffold.GITIGNORE not in written:
+        lines.append("Add the line .*.secret to the .gitignore that is there.")
+    files = f"{scaffold.ASSIGNMENT} --roster {scaffold.ROSTER}"
+    lines += [
+        "",
+        f"Edit {scaffold.ASSIGNMENT} and put your class in {scaffold.ROSTER}, or try them as is:",
+        f"  cd {shlex.quote(str(folder))}",
+        f"  grade sheets {files} --out sheets",
+        "Hand out the folders in sheets/students. When the work is in:",
+        f"  grade class {scaffold.ASSIGNMENT} submissions --roster {scaffold.ROSTER} --out grades",
+    ]
+    for line in lines:
+        click.echo(printable(line, 10_000))

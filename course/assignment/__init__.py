@@ -1,0 +1,1 @@
+"""Reads and checks an assignment's TOML file and the instructor's own exercises."""

@@ -1,0 +1,182 @@
+"""An assignment: its TOML file, read and checked, with the exercises that it names."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ridgemark.exercises import catalogue
+from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.errors import UsageError, did_you_mean
+from ridgemark.graders.exercise import Exercise
+from ridgemark.graders.report import printable
+from ridgemark.graders.sandbox.limits import Limits
+from ridgemark.reference import PRESETS
+
+from ..tables.table import read_text
+from .exercise_list import Entry, Pool, read_entries
+from .lateness import LatePolicy, read_deadlines
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from ridgemark.graders.questions.question import Question
+
+FORMAT = 1
+PRESET_FOLDER = Path(__file__).parents[1] / "presets"
+OWN_FOLDER = "exercises"
+_VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+_KEYS = (
+    *("format", "title", "convention", "exercises", "limits", "libraries", "due", "timezone"),
+    *("late", "extensions", "practice_answers", "visibility", "only_defined", "stand_ins"),
+    "not_graded",
+)
+
+
+class Assignment(NamedTuple):
+    """path: None for a preset. convention: a preset's name, or "random".
+
+    entries: every exercise that anybody may get, in order, those of `pools` too.
+    own: the instructor's own exercises, by id. sources: the files that all this was read from.
+    """
+
+    path: Path | None
+    title: str
+    convention: str
+    entries: tuple[Entry, ...]
+    pools: tuple[Pool, ...]
+    rules: Rules
+    due: datetime | None
+    late: LatePolicy
+    extensions: Mapping[str, datetime]
+    practice_answers: bool
+    visibility: str
+    own: Mapping[str, "Exercise | Question"]
+    sources: tuple[Path, ...]
+
+    def load(self, id: str) -> "Exercise | Question":
+        """By an exercise's id, or by the name that the assignment gives it."""
+        if id not in self.own and id not in catalogue.topics():
+            id = next((entry.id for entry in self.entries if entry.name == id), id)
+        return self.own[id] if id in self.own else catalogue.load(id)
+
+    def own_path(self, id: str) -> Path:
+        return self.sources[0].parent / OWN_FOLDER / f"{id}.py"
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether there is anything to deal: a convention, a pool or a question's numbers."""
+        questions = (self.load(entry.id).kind == "question" for entry in self.entries)
+        return self.convention == "random" or bool(self.pools) or any(questions)
+
+    def files(self) -> list[Path]:
+        """All that official grading needs. The secret is made if there is none yet."""
+        from ..variants.record import Store
+
+        return [*self.sources, *Store(self.path).files()] if self.path else []
+
+
+def presets() -> list[str]:
+    return sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
+
+
+def load_assignment(source: str | Path) -> Assignment:
+    """`source` is a TOML file, a folder that holds assignment.toml, or a preset's name."""
+    path = Path(source) / "assignment.toml" if Path(source).is_dir() else Path(source)
+    if not path.is_file() and (name := str(source).lower()) in presets():
+        return _read(PRESET_FOLDER / f"{name}.toml")._replace(path=None)
+    if not path.is_file():
+        near = [*presets(), *map(str, path.parent.glob("*.toml"))]
+        hint = did_you_mean(str(source), near) or f" The presets are {', '.join(presets())}."
+        raise UsageError(printable(f"There is no assignment file {path}.{hint}"))
+    return _read(path)
+
+
+def _read(path: Path) -> Assignment:
+    top = Settings.read(path)
+    if top.whole("format", 1, 1000, FORMAT) != FORMAT:
+        raise top.error("format", f"is newer than {FORMAT}, which this Ridgemark reads: upgrade.")
+    top.only(_KEYS)
+    # Before the exercises, since a key that slid under a [heading] also seems to be missing.
+    limits, (due, late, extensions) = _limits(top.table("limits")), read_deadlines(top)
+    folder, own = path.absolute().parent, dict[str, "Exercise | Question"]()
+    entries, pools = read_entries(top, partial(_find, folder, own))
+    stand_ins = _stand_ins(top.table("stand_ins"), folder)
+    rules = Rules(
+        limits,
+        _libraries(top),
+        {module: read_text(file, 2**20) for module, file in stand_ins.items()},
+        top.flag("only_defined"),
+        top.names("not_graded"),
+    )
+    own_files = [folder / OWN_FOLDER / f"{id}.py" for id in sorted(own)]
+    return Assignment(
+        path=folder / path.name,
+        title=" ".join(top.text("title", path.stem).split()),
+        convention=top.choice("convention", [*PRESETS, "random"], "ng"),
+        entries=entries,
+        pools=pools,
+        rules=rules,
+        due=due,
+        late=late,
+        extensions=extensions,
+        practice_answers=top.flag("practice_answers"),
+        visibility=top.choice("visibility", _VISIBILITIES, "visible"),
+        own=own,
+        sources=(folder / path.name, *own_files, *stand_ins.values()),
+    )
+
+
+def _find(
+    folder: Path, own: dict[str, "Exercise | Question"], id: str, users: tuple[str, ...] = ()
+) -> "Exercise | Question":
+    """Adds an instructor's exercise to `own`, with those that it uses. `users` led to it."""
+    # Only this subfolder is run, so that a student's ridge.py beside the TOML never is.
+    files = {file.stem: file for file in (folder / OWN_FOLDER).glob("*.py")}
+    if id in files:
+        from .own_exercise import load_own
+
+        if id not in own:
+            own[id] = load_own(files[id], [*files, *catalogue.topics()], users)
+            for used in own[id].uses:
+                _find(folder, own, used, (*users, id))
+        return own[id]
+    if id in catalogue.topics():
+        return catalogue.load(id)
+    hint = did_you_mean(id, [*files, *catalogue.topics()])
+    advice = f" `grade list` shows ours; one of your own is a file in {OWN_FOLDER}/."
+    raise LookupError(f"is not an exercise.{hint or advice}")
+
+
+def _limits(limits: Settings) -> Limits:
+    usual = Limits()
+    limits.only(Limits._fields)
+    return Limits(
+        cpu_seconds=limits.number("cpu_seconds", 0.5, 3600, usual.cpu_seconds),
+        idle_seconds=limits.number("idle_seconds", 0.5, 3600, usual.idle_seconds),
+        memory_mb=limits.whole("memory_mb", 128, 65536, usual.memory_mb),
+    )
+
+
+def _libraries(top: Settings) -> tuple[str, ...]:
+    if "scikit-learn" in str(top.values.get("libraries")):
+        raise top.error("libraries", "takes the names that are imported: write sklearn.")
+    libraries = top.names("libraries", Rules().libraries)
+    for name in libraries:
+        if name == "ridgemark":
+            raise top.error("libraries", "cannot allow ridgemark, which holds the answers.")
+        usual = ("scipy", "sklearn", "statsmodels", "pandas", "matplotlib", "numpy")
+        if name not in usual and (hint := did_you_mean(name, usual)):
+            from importlib.util import find_spec
+
+            if not find_spec(name):
+                raise top.error("libraries", f"names {name}, which is not installed.{hint}")
+    return libraries
+
+
+def _stand_ins(modules: Settings, folder: Path) -> dict[str, Path]:
+    files = {module: Path(modules.text(module)) for module in modules.values}
+    for module, file in files.items():
+        if file.anchor or ".." in file.parts or not (folder / file).is_file():
+            raise modules.wrong(module, "a file in the assignment's folder")
+    return {module: folder / file for module, file in files.items()}

@@ -1,0 +1,1 @@
+"""Starts a new course folder, and checks the exercises in it."""

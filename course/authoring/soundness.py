@@ -1,0 +1,79 @@
+"""Runs the soundness proof over exercises, conventions and seeds: what `grade verify` does."""
+
+import signal
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, partial
+from multiprocessing import get_context
+from typing import Any
+
+from ridgemark.exercises import catalogue, notation
+from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.errors import UsageError, did_you_mean
+from ridgemark.graders.exercise import Exercise
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.oracles.verify import Soundness, misnamed, verify
+from ridgemark.graders.sandbox.launcher import Launcher
+from ridgemark.reference import PRESETS, Convention, Objective
+from ridgemark.reference.convention import HALF, HALF_MEAN, MEAN, ONE
+
+from ..assignment.assignment import load_assignment
+from ..assignment.own_solution import check_texts
+from ..classrun.pool import cores
+
+# No preset has the ones column last, or a summed loss with an averaged penalty.
+UNUSUAL = Convention(
+    Objective(HALF, MEAN), Objective(ONE, HALF_MEAN), Objective(MEAN, HALF), False, "last", "-1/+1"
+)
+CONVENTIONS = {**PRESETS, "ones-last": UNUSUAL}
+_QUICK_CONVENTIONS = ("ng", "ones-last")
+
+_assignment = cache(load_assignment)
+_launcher = cache(Launcher)
+
+
+def proofs(
+    source: str | None, only: Collection[str], quick: bool
+) -> Iterator[tuple[str, Soundness]]:
+    """For an assignment's exercises, or without one for the catalogue's, on all cores."""
+    ids = list(catalogue.topics())
+    if source is not None:
+        check_texts(assignment := _assignment(source))
+        ids = list(dict.fromkeys(entry.id for entry in assignment.entries))
+    for id in only:
+        if id not in ids:
+            raise UsageError(f"There is no exercise {id!r}.{did_you_mean(id, ids)}")
+    ids = list(dict.fromkeys(only)) or ids
+    # Ctrl-C is for this process to handle.
+    calm = signal.SIGINT, signal.SIG_IGN
+    with get_context("spawn").Pool(min(cores(), len(ids)), signal.signal, calm) as pool:
+        yield from zip(ids, pool.imap(partial(_prove, source, quick), ids))
+
+
+def _prove(source: str | None, quick: bool, id: str) -> Soundness:
+    load = catalogue.load if source is None else _assignment(source).load
+    rules = Rules() if source is None else _assignment(source).rules._replace(only_defined=False)
+    stated = [] if source is None else [_assignment(source).convention]
+    wanted = {*(_QUICK_CONVENTIONS if quick else CONVENTIONS), *stated}
+    names = [name for name in CONVENTIONS if name in wanted]
+    if isinstance(exercise := load(id), Exercise):
+        return _prove_exercise(exercise, names, 3 if quick else 10, load, rules)
+    from ridgemark.graders.oracles.verify_question import verify_question
+
+    conventions = [CONVENTIONS[name] for name in names]
+    return Soundness(verify_question(exercise, conventions, 300 if quick else 3000), [])
+
+
+def _prove_exercise(
+    exercise: Exercise, names: Sequence[str], seeds: int, load: Any, rules: Rules
+) -> Soundness:
+    """Problems under any of the named conventions, and each mistake's least exposure."""
+    distinct = {CONVENTIONS[name].restricted(exercise.objectives): name for name in reversed(names)}
+    problems, exposures = [], []
+    for convention, name in reversed(distinct.items()):
+        tasks = [OracleTask(exercise, convention, seed) for seed in range(seeds)]
+        solution = notation.solution_file([exercise], convention, load)
+        found = verify(tasks, solution, notation.starter(tasks[0].spec), _launcher(), rules)
+        problems += [f"under {name}, {problem}" for problem in found.problems]
+        exposures += found.exposures
+    least = {e.mistake: e for e in sorted(exposures, key=lambda e: -e.share)}
+    return Soundness(problems + misnamed(exposures), list(least.values()))

@@ -1,0 +1,1 @@
+"""Runs inside a CI job, with nothing but the student edition."""

@@ -1,0 +1,151 @@
+"""Grades hand-ins in a process of the pool.
+
+That process holds the secret and the oracles. Students' code runs outside it.
+"""
+
+import gc
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ridgemark.graders.errors import RidgemarkError, UnusableSubmission
+from ridgemark.graders.grading import grade
+from ridgemark.graders.report import Report, Result, points, printable
+from ridgemark.graders.sandbox.launcher import Launcher
+from ridgemark.graders.source.choice import MOST_READINGS
+
+from ..assignment.assignment import load_assignment
+from ..handout.header import read_header
+from ..variants.header_tasks import header_of
+from ..variants.plan import Plan, Planner
+from .download import open_download
+from .jobs import Fault, Host, Job, Marked, Outcome, Setup, Undecided
+from .readings import Combined, Reading, combine, graded_files, problems
+from .staging import Work, collect, doubled_module, solutions
+
+
+class Marker:
+    """Grades one hand-in after another, each on the variants of its students."""
+
+    def __init__(self, setup: Setup, launcher: Launcher) -> None:
+        self._planner = Planner(load_assignment(setup.assignment), official=True)
+        self._download = open_download(setup.submissions)
+        self._launcher, self._staging = launcher, setup.staging
+
+    def mark(self, job: Job) -> Outcome:
+        """Grade the hand-in, or return None if its stored result still holds."""
+        prints = {self._planner.fingerprint(variant): variant for variant in job.variants}
+        try:
+            work, refusal = collect(self._download, job.files), ""
+        except UnusableSubmission as error:
+            work, refusal = Work({}), str(error)
+        # A result from an unconfined run may have been tampered with, so it is not reused.
+        basis = [work.digest(), refusal, self._launcher.confined, *prints]
+        key = hashlib.sha256(ascii(basis).encode()).hexdigest()
+        if key == job.known:
+            return None
+        plans = [self._planner.plan(variant) for variant in prints.values()]
+        if not refusal:
+            try:
+                return self._graded(key, work, plans, job)
+            except UnusableSubmission as error:
+                refusal = str(error)
+        return Marked(key, _nothing_earned(plans[0], refusal), refusal)
+
+    def _graded(self, key: str, work: Work, plans: list[Plan], job: Job) -> Marked | Undecided:
+        if doubt := doubled_module(work):
+            return Undecided(doubt)
+        wanted = [task.spec for plan in plans for task in plan.tasks]
+        with solutions(work, wanted, self._staging) as readings:
+            # At that limit there may be further answers, which were not listed.
+            if len(readings) >= MOST_READINGS:
+                return Undecided(f"It holds {MOST_READINGS} or more solutions.")
+            # A group's files may follow the sheet of any of its members.
+            graded = [(self._combined(readings, plan), plan) for plan in plans]
+            (report, sources, dispute), plan = max(graded, key=lambda pair: pair[0].report.share)
+            if dispute:
+                return Undecided(dispute)
+            specs = [task.spec for task in plan.tasks]
+            return Marked(
+                key,
+                report._replace(title=plan.title, notes=(*report.notes, *work.left_out)),
+                ids=[spec.id for spec in specs],
+                files=graded_files(sources, specs),
+                problems=[*problems(readings, specs, report), *work.left_out],
+                headers=self._foreign_headers(readings, job),
+            )
+
+    def _combined(self, readings: list[Reading], plan: Plan) -> Combined:
+        reports = [grade(r.submission, plan.tasks, self._launcher, plan.rules) for r in readings]
+        return combine(readings, reports, [task.spec for task in plan.tasks])
+
+    def _foreign_headers(self, readings: list[Reading], job: Job) -> list[tuple[int, Any]]:
+        """Return the mark and convention of each file's header that is not the group's."""
+        if not self._planner.assignment.is_personal:
+            return []  # Everybody has the same sheet, and so may have the same starter.
+        own = {header_of(self._planner.plan(variant), variant).mark for variant in job.variants}
+        foreign = {}
+        for file in (file for reading in readings for file in reading.submission.neighbours):
+            with suppress(UnusableSubmission):  # A damaged header is nobody's, and costs nothing.
+                header = read_header(file.text, file.main.file)
+                if header and isinstance(header.mark, int) and header.mark not in own:
+                    foreign[header.mark] = header.convention
+        return list(foreign.items())
+
+
+def _nothing_earned(plan: Plan, refusal: str) -> Report:
+    results = (Result(t.spec.id, "missing", 0, points(t.spec.points)) for t in plan.tasks)
+    return Report("", tuple(results), notes=(refusal,), title=plan.title)
+
+
+def _fault(error: Exception) -> Fault:
+    if isinstance(error, RidgemarkError):
+        return Fault(str(error))
+    if isinstance(error, OSError):
+        return Fault(printable(f"{error}."), error.errno)
+    if os.environ.get("RIDGEMARK_DEBUG"):
+        sys.excepthook(type(error), error, error.__traceback__)
+    return Fault(printable(f"A fault in Ridgemark or in an exercise: {error!r}.", 300))
+
+
+def serve() -> None:
+    """Answers jobs on the standard streams, until they end or there is a fault."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    # What an instructor's exercise prints, or its children inherit, must not be the channel.
+    for standard in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+
+    def send(message: object) -> None:
+        rest = memoryview(pickle.dumps(message))
+        while rest:
+            rest = rest[replies.write(rest) :]
+
+    with suppress(BrokenPipeError):
+        try:
+            _serve(lambda: pickle.load(requests), send)
+        except Exception as error:
+            send(_fault(error))
+    os._exit(0)
+
+
+def _serve(receive: Callable[[], object], send: Callable[[object], None]) -> None:
+    def next_message() -> object:
+        with suppress(EOFError, pickle.UnpicklingError):
+            return receive()
+        return None
+
+    if not isinstance(setup := next_message(), Setup):
+        return
+    if sys.platform == "linux":
+        with suppress(OSError):  # Every core is busy, so a reply need not interrupt its worker.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    with Launcher(setup.hidden) as launcher:
+        marker = Marker(setup, launcher)
+        send(Host(launcher.layers, launcher.confined))
+        gc.freeze()  # Later collections need not walk through NumPy and the exercises.
+        while isinstance(job := next_message(), Job):
+            send(marker.mark(job))

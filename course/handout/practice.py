@@ -1,0 +1,159 @@
+"""The practice file: one variant's cases, expected values and known mistakes, as data.
+
+It is a signature, a CRC-32 of the rest, and parts that each start with their length: an index,
+then two for each function (see `Frozen`). Reading it needs neither oracles nor exercises.
+"""
+
+import struct
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.errors import UsageError
+from ridgemark.graders.report import printable
+from ridgemark.graders.source.files import read_file
+from ridgemark.graders.tasks.frozen_task import (
+    Frozen,
+    FrozenTask,
+    checked_spec,
+    deflate,
+    freeze,
+    inflate,
+    reading,
+)
+from ridgemark.graders.tasks.frozen_values import NotData
+from ridgemark.graders.tasks.task import Answerable, Suspect, Task
+
+from .header import PRACTICE_FILE as PRACTICE_FILE
+from .header import checked_rules, stored_rules
+
+if TYPE_CHECKING:
+    from ridgemark.graders.oracles.oracle_task import OracleTask
+
+    from ..variants.plan import Plan
+    from ..variants.variants import Variant
+
+_SIGNATURE = b"Ridgemark practice 1\n"
+_NUMBER = struct.Struct("<I")
+_MOST_TASKS = 500
+
+
+class Practice(NamedTuple):
+    """A plan that was read from a file. `left_out` are the ids that could not be stored as data."""
+
+    title: str
+    tasks: Sequence[Task | Answerable]
+    rules: Rules
+    mark: int
+    left_out: tuple[str, ...]
+
+
+def frozen(task: "OracleTask") -> Frozen | None:
+    """None if its inputs or expectations are code.
+
+    Of the other conventions only the presets are kept: they give the stock answers.
+    """
+    from ridgemark.reference import PRESETS
+
+    objectives = task.exercise.objectives
+    stock = {
+        (name, preset.objective(name), preset.bias_penalized)
+        for name in objectives
+        for preset in PRESETS.values()
+    }
+
+    def rivals(output: str) -> Iterator[Suspect]:
+        for other, suspect in zip(task.convention.rivals(objectives), task.rivals(output)):
+            poses = {(name, other.objective(name), other.bias_penalized) for name in objectives}
+            if poses & stock and (other.bias_penalized or other.ones == "first"):
+                yield suspect
+
+    try:
+        return freeze(task, rivals)
+    except NotData:
+        return None
+
+
+def practice_file(
+    plan: "Plan",
+    variant: "Variant",
+    freezer: Callable[["OracleTask"], Frozen | None] = frozen,
+    tasks: Iterable[Any] | None = None,
+) -> bytes:
+    """`plan` must not be an official one. `tasks` are stored in place of the plan's, if given."""
+    from ..variants.header_tasks import header_of
+
+    header = header_of(plan, variant)
+    entries: list[dict[str, Any]] = []
+    parts: list[bytes] = []
+    stored_tasks: Iterable[Any] = plan.tasks if tasks is None else tasks
+    for task in stored_tasks:
+        if not isinstance(task, Task):
+            entries.append({"question": task.to_json()})
+        elif stored := freezer(task):  # type: ignore[arg-type]
+            entries.append({"spec": task.spec, "dealt": task.dealt})
+            parts += stored
+        else:
+            entries.append({"left_out": task.spec.id})
+    index = deflate([header.mark, header.title, stored_rules(header.rules), entries])
+    body = b"".join(_NUMBER.pack(len(part)) + part for part in (index, *parts))
+    return _SIGNATURE + _NUMBER.pack(zlib.crc32(body)) + body
+
+
+def read_practice(path: Path) -> Practice:
+    return parse_practice(read_file(path), printable(path.name))
+
+
+def parse_practice(content: bytes, name: str = PRACTICE_FILE) -> Practice:
+    damaged = f"{name} is damaged, or from another version of Ridgemark: get it again."
+    checksum, body = content[len(_SIGNATURE) :][:4], content[len(_SIGNATURE) + 4 :]
+    if not content.startswith(_SIGNATURE) or checksum != _NUMBER.pack(zlib.crc32(body)):
+        raise UsageError(damaged)
+    with reading(damaged):
+        parts = _parts(body)
+        mark, title, rules, entries = inflate(parts.pop())
+        if len(entries) > _MOST_TASKS:
+            raise ValueError
+        tasks: list[Task | Answerable] = []
+        for entry in entries:
+            if "question" in entry:
+                tasks.append(_question(entry["question"]))
+            elif "left_out" not in entry:
+                spec, stored = checked_spec(entry["spec"]), Frozen(parts.pop(), parts.pop())
+                tasks.append(FrozenTask(spec, stored, damaged, dealt=bool(entry["dealt"])))
+        left_out = tuple(printable(e["left_out"], 200) for e in entries if "left_out" in e)
+        return Practice(printable(title), tasks, checked_rules(rules), mark, left_out)
+
+
+def _question(data: Any) -> Answerable:
+    from ridgemark.graders.questions.question import QuestionTask
+
+    task = QuestionTask.from_json(data)
+    checked_spec(task.spec._replace(returns={blank.name: 1 for blank in task.blanks}))
+    name, text = data["data_file"] or ("", "")
+    texts = [name, text, *(blank.letters for blank in task.blanks)]
+    texts += [words for key in task.keys for w in key.wrong for words in (w.id, w.message)]
+    if not all(isinstance(t, str) for t in texts) or len(task.keys) not in (0, len(task.blanks)):
+        raise ValueError
+    if not all(0 <= b.within < inf and not (b.letters and b.within) for b in task.blanks):
+        raise ValueError
+    for key in task.keys:
+        for value in (key.value, *(wrong.value for wrong in key.wrong)):
+            key.source(value)  # Fails here, not in grading, if it is malformed.
+    return task
+
+
+def _parts(body: bytes) -> list[bytes]:
+    """The last one first."""
+    parts: list[bytes] = []
+    at = 0
+    while at < len(body):
+        size = int.from_bytes(body[at : at + _NUMBER.size], "little")
+        at += _NUMBER.size + size
+        if at > len(body) or len(parts) > 2 * _MOST_TASKS:
+            raise ValueError
+        parts.append(body[at - size : at])
+    return parts[::-1]

@@ -1,0 +1,111 @@
+"""Grading from Python: a file, or the notebook that is running."""
+
+import ast
+import atexit
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from ridgemark.graders.errors import RidgemarkError, UsageError
+from ridgemark.graders.report import Report
+from ridgemark.graders.sandbox.launcher import Launcher
+from ridgemark.graders.source.files import Folder
+from ridgemark.graders.source.notebook import Cell
+from ridgemark.graders.source.submission import Submission
+
+from ..output.plain_text import feedback, heading, score_text
+from .grade_file import grade_file, grade_submission
+
+# By process id: a fork of the caller must not share its parent's.
+_idle_launchers: defaultdict[int, list[Launcher]] = defaultdict(list)
+
+
+def grade(
+    path: str | os.PathLike[str],
+    *,
+    assignment: str | os.PathLike[str] | None = None,
+    student: str | None = None,
+    only: Collection[str] = (),
+    seed: int = 0,
+    deep: bool = False,
+) -> Report:
+    """What `grade FILE` reports. Raises RidgemarkError where that exits with 2 or 3."""
+    with _launcher() as launcher:
+        return grade_file(
+            Path(path),
+            launcher,
+            assignment=None if assignment is None else os.fspath(assignment),
+            student=student,
+            only=[only] if isinstance(only, str) else only,
+            seed=seed,
+            deep=deep,
+        )
+
+
+def check(
+    *only: str, assignment: str | None = None, student: str | None = None, deep: bool = False
+) -> None:
+    """Grades the cells that this notebook has run, saved or not, and prints the report."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        raise UsageError("check() works in a notebook. For a file, call grade(path).")
+    try:
+        submission = Submission("notebook", _cells_run(shell), Folder(Path.cwd()))
+        with _launcher() as launcher:
+            report = grade_submission(
+                submission, launcher, assignment=assignment, student=student, only=only, deep=deep
+            )
+    except RidgemarkError as error:
+        print(error, file=sys.stderr)
+    else:
+        print("\n".join(_lines(report)))
+
+
+@contextmanager
+def _launcher() -> Iterator[Launcher]:
+    """Kept for the next call, as starting one imports NumPy anew. Each thread takes its own."""
+    idle = _idle_launchers[os.getpid()]
+    try:
+        launcher = idle.pop()
+    except IndexError:
+        launcher = Launcher()
+    try:
+        yield launcher
+    except BaseException:
+        launcher.close()  # It may have been stopped halfway through a message.
+        raise
+    idle.append(launcher)
+
+
+@atexit.register
+def _close_launchers() -> None:
+    for launcher in _idle_launchers.pop(os.getpid(), ()):
+        launcher.close()
+
+
+def _cells_run(shell: Any) -> list[Cell]:
+    """Numbered as the notebook shows them. A cell that did not parse has left no trace."""
+    cells = []
+    for number, text in enumerate(shell.history_manager.input_hist_raw):
+        try:
+            ast.parse(shell.transform_cell(text))
+        except (SyntaxError, ValueError):
+            continue
+        cells.append(Cell(number, text))
+    return cells
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield report.title
+    for result in report.exercises:
+        yield heading(result)
+        yield from indent(feedback(result), "  ").splitlines()
+    if report.skipped:
+        yield f"Skipped, as not defined: {', '.join(report.skipped)}"
+    yield from (f"Note: {note}" for note in report.notes)
+    yield f"{'Practice score' if report.practice else 'Score'}: {score_text(report)}"

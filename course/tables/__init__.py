@@ -1,0 +1,1 @@
+"""Reads and writes tables, such as rosters, as spreadsheets really save them."""

@@ -1,0 +1,1 @@
+"""Deals each student a variant, records it, and turns it into tasks."""

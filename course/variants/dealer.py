@@ -1,0 +1,140 @@
+"""The conventions that can be dealt, and how they are spread evenly over a class."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from ridgemark.graders.exercise import Exercise
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.reference import PRESETS, Convention, Objective
+from ridgemark.reference.convention import SCALES
+
+from ..assignment.assignment import Assignment
+from ..assignment.exercise_list import Entry
+from .record import OBJECTIVES, derive
+
+# A penalized bias is a weight like any other, so where its column stands would change no answer.
+_LAYOUTS = (Convention(), Convention(ones="last"), Convention(bias_penalized=True))
+_FRAMES = [c._replace(labels=labels) for c in _LAYOUTS for labels in ("0/1", "-1/+1")]
+_PROBES = 8
+_SHORTLIST = 24
+
+
+def _ratio(objective: Objective) -> tuple[float, int]:
+    """All that a minimizer knows of the two scales."""
+    loss, penalty = objective
+    return loss.divisor / penalty.divisor, loss.power - penalty.power
+
+
+def _layout(convention: Convention) -> tuple[bool, str]:
+    return convention.bias_penalized, convention.ones
+
+
+@cache
+def _objectives(name: str, layout: tuple[bool, str]) -> list[Objective]:
+    """Those whose minimizer is no preset's, so that no stock answer fits."""
+    stock = {_ratio(p.objective(name)) for p in PRESETS.values() if _layout(p) == layout}
+    return [o for o in map(Objective._make, product(SCALES, SCALES)) if _ratio(o) not in stock]
+
+
+def dealable() -> Iterator[Convention]:
+    """Every convention that `convention = "random"` may give a student."""
+    for frame in _FRAMES:
+        for chosen in product(*(_objectives(name, _layout(frame)) for name in OBJECTIVES)):
+            yield frame._replace(ridge=chosen[0], logistic=chosen[1], lasso=chosen[2])
+
+
+class _Dependence(NamedTuple):
+    """Whether an answer moves when the penalty is doubled, and when the whole objective is."""
+
+    penalty: bool = False
+    scale: bool = False
+
+    def seen(self, objective: Objective) -> Hashable:
+        if self.penalty:
+            return objective if self.scale else _ratio(objective)
+        return objective.loss if self.scale else None
+
+
+def _dependence(exercise: Exercise, entry: Entry, name: str) -> _Dependence:
+    """Found by trial, so that an instructor's own exercise has nothing more to declare."""
+    plain = Convention()
+    task = OracleTask(exercise._replace(cases=_PROBES), plain, interface=entry.interface)
+    loss, penalty = plain.objective(name)
+
+    def moves(objective: Objective) -> bool:
+        other = plain.with_objective(name, objective)
+        return any(
+            not expectation.distance(task.answer(case.but(convention=other), output)) <= 1
+            for case, expected in zip(task.cases, task.expected)
+            for output, expectation in expected.items()
+        )
+
+    doubled = penalty.times(2)
+    return _Dependence(moves(Objective(loss, doubled)), moves(Objective(loss.times(2), doubled)))
+
+
+class Answers:
+    """Tells conventions apart only where the right code for these entries differs."""
+
+    def __init__(self, assignment: Assignment, entries: Iterable[Entry]) -> None:
+        self._on = dict.fromkeys(OBJECTIVES, _Dependence())
+        self._labels = False
+        self.varying: set[str] = set()
+        for entry in entries:
+            exercise = assignment.load(entry.id)
+            if not isinstance(exercise, Exercise):
+                continue
+            for name in exercise.objectives:
+                found = _dependence(exercise, entry, name)
+                self._on[name] = _Dependence(*map(max, self._on[name], found))
+                self._labels |= name == "logistic"
+                if any(found) or name == "logistic":
+                    self.varying.add(entry.name)
+
+    def key(self, convention: Convention) -> tuple[Hashable, ...]:
+        """One part for each objective. Conventions with equal keys have the same right code."""
+        return tuple(
+            (
+                name,
+                on.seen(convention.objective(name)),
+                on.penalty and _layout(convention),
+                name == "logistic" and self._labels and convention.labels,
+            )
+            for name, on in self._on.items()
+        )
+
+    def groups(self) -> dict[tuple[Hashable, ...], list[Convention]]:
+        groups: dict[tuple[Hashable, ...], list[Convention]] = {}
+        for convention in dealable():
+            groups.setdefault(self.key(convention), []).append(convention)
+        return groups
+
+
+class Dealer:
+    """Gives out every distinct answer once before any is given again."""
+
+    def __init__(self, answers: Answers, secret: bytes, dealt: Iterable[Convention]) -> None:
+        self._secret, self._groups = secret, answers.groups()
+        self._order = sorted(self._groups, key=lambda key: derive(secret, self._groups[key][0]))
+        self._uses: Counter[Any] = Counter()
+        self._round: list[tuple[Hashable, ...]] = []
+        for convention in dealt:
+            self._count(answers.key(convention))
+
+    def next(self, student_id: str) -> Convention:
+        if not self._round:
+            fewest = min(self._uses[key] for key in self._order)
+            self._round = [key for key in self._order if self._uses[key] == fewest]
+        # Each objective is spread evenly too, so that few students share even a part of a sheet.
+        shortlist = islice(self._round, _SHORTLIST)
+        key = min(shortlist, key=lambda key: sum(self._uses[part] for part in key))
+        self._round.remove(key)
+        self._count(key)
+        group = self._groups[key]
+        return group[derive(self._secret, "convention", student_id) % len(group)]
+
+    def _count(self, key: Sequence[Hashable]) -> None:
+        self._uses.update([key, *key])

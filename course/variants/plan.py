@@ -1,0 +1,116 @@
+"""Turns a variant into the tasks that grade it."""
+
+import json
+import sys
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ridgemark import course, exercises, graders, reference
+from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.exercise import Exercise
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.tasks.task import Answerable, Task
+from ridgemark.reference import Convention
+
+from ..assignment.assignment import Assignment
+from ..assignment.exercise_list import Entry
+from .record import Store, convention_to_json, derive
+from .variants import Variant
+
+# Enough for every convention of a dozen exercises.
+_MOST_TASKS = 512
+# A preset has no folder to keep a secret in; its official cases only differ from the local ones.
+_PRESET_SECRET = b"preset"
+
+
+class Plan(NamedTuple):
+    title: str
+    tasks: tuple[Task | Answerable, ...]
+    rules: Rules
+
+
+class Planner:
+    """An official plan draws its cases from the secret, marks questions, and skips nothing."""
+
+    def __init__(self, assignment: Assignment, *, official: bool, seed: int = 0) -> None:
+        self.assignment, self.official, self.seed = assignment, official, seed
+        self._entries = {entry.name: entry for entry in assignment.entries}
+        self._code_task = lru_cache(_MOST_TASKS)(self._new_code_task)
+        self._secret = b""
+        if official:
+            self._secret = Store(assignment.path).secret() if assignment.path else _PRESET_SECRET
+
+    def plan(self, variant: Variant) -> Plan:
+        rules = self.assignment.rules
+        return Plan(
+            self.assignment.title,
+            tuple(self._task(name, variant) for name in variant.exercises),
+            rules._replace(only_defined=rules.only_defined and not self.official),
+        )
+
+    def fingerprint(self, variant: Variant) -> str:
+        """Changes with anything that could move this student's score before any late penalty."""
+        entries = [self._entries[name] for name in variant.exercises]
+        settings = [(e.id, e.points, e.interface._replace(fixed={}), _fixed(e)) for e in entries]
+        dealt = variant.convention, variant.seed, variant.dealt
+        return _digest([self._common, json.dumps([settings, dealt]).encode()]).hex()
+
+    @cached_property
+    def _common(self) -> bytes:
+        assignment = self.assignment
+        mode = self.official, self.seed, derive(self._secret, "fingerprint")
+        settings = assignment.title, assignment.rules, assignment.practice_answers
+        own = (path.read_bytes() for path in assignment.sources[1:])
+        return _digest([_engine(), json.dumps([mode, settings]).encode(), *own])
+
+    def _task(self, name: str, variant: Variant) -> Task | Answerable:
+        entry = self._entries[name]
+        exercise = self.assignment.load(entry.id)
+        if isinstance(exercise, Exercise):
+            convention = variant.convention.restricted(exercise.objectives)
+            return self._code_task(name, convention, variant.dealt)
+        from ridgemark.graders.questions.question import QuestionTask
+
+        reveal = self.official or self.assignment.practice_answers
+        return QuestionTask(
+            exercise, variant.seed, variant.convention, points=entry.points, reveal=reveal
+        )
+
+    def _new_code_task(self, name: str, convention: Convention, dealt: bool) -> OracleTask:
+        entry, seed = self._entries[name], self.seed
+        exercise = self.assignment.load(entry.id)
+        assert isinstance(exercise, Exercise)
+        task = partial(
+            OracleTask,
+            exercise,
+            convention,
+            interface=entry.interface,
+            points=entry.points,
+            dealt=dealt,
+        )
+        if not self.official:
+            return task(seed)
+        secret = derive(self._secret, "cases", entry.id, convention_to_json(convention), seed)
+        return task(secret, practice=task(seed))
+
+
+def _fixed(entry: Entry) -> dict[str, object]:
+    return {key: np.asarray(value).tolist() for key, value in entry.interface.fixed.items()}
+
+
+@cache
+def _engine() -> bytes:
+    """The source that grades, which covers its version too, and the libraries under it."""
+    folders = [Path(package.__path__[0]) for package in (course, exercises, graders, reference)]
+    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+    return _digest([f"{sys.version} {np.__version__}".encode(), *sources])
+
+
+def _digest(parts: Iterable[bytes]) -> bytes:
+    import hashlib
+
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()

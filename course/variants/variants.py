@@ -1,0 +1,258 @@
+"""Each student's variant of an assignment: dealt once, and read from the record ever after."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import comb, isclose, prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ridgemark.graders.errors import UsageError, did_you_mean
+from ridgemark.graders.report import printable
+from ridgemark.reference import PRESETS, Convention
+
+from ..assignment.assignment import Assignment
+from ..files import write_atomically
+from ..tables.roster import Student
+from .record import Hand, Record, Store, deal_id, derive
+from .record import convention_from_json as convention_from_json
+from .record import convention_to_json as convention_to_json
+
+STAMP = ".deal"
+_SAMPLE_SEEDS = range(4)
+
+
+class Variant(NamedTuple):
+    """exercises: the entries' names, in the sheet's order. seed: for the questions' numbers.
+
+    dealt: whether the convention is this student's own, rather than the whole class's.
+    """
+
+    student: Student
+    convention: Convention
+    exercises: tuple[str, ...]
+    seed: int
+    dealt: bool
+
+
+def deal(
+    assignment: Assignment, students: Sequence[Student], out: Path | None = None
+) -> list[Variant]:
+    """The students' variants; new ones are recorded.
+
+    Pass the folder that the sheets go to as `out`: it is stamped with the deal, and so shows that
+    there was one even when both the record and the secret are lost.
+    """
+    if assignment.own:
+        from ..assignment.own_solution import check_texts
+
+        check_texts(assignment)
+    if not assignment.path:
+        return [_shared(assignment, student) for student in students]
+    store = Store(assignment.path)
+    if out:
+        _refuse_another_deal(store, out)
+    with store.locked() as secret:
+        before, personal = _on_record(assignment)
+        if personal:
+            _refuse_changed_ids(store, before, students)
+        hands = _dealt(assignment, secret, before, students)
+        record = Record(hands, personal, deal_id(secret), _samples(assignment))
+        if record != store.record():
+            store.save(secret, record)
+    if out and personal:
+        write_atomically(out / STAMP, deal_id(secret) + "\n")
+    return [_variant(assignment, hands[student.id], personal) for student in students]
+
+
+def recorded(assignment: Assignment) -> dict[str, Variant]:
+    hands, personal = _on_record(assignment)
+    return {id: _variant(assignment, hand, personal) for id, hand in hands.items()}
+
+
+def variant_of(assignment: Assignment, student_id: str | None) -> Variant:
+    """Never deals. An assignment with nothing to deal has one variant, which is anybody's."""
+    hands, personal = _on_record(assignment)
+    if student_id and student_id in hands:
+        return _variant(assignment, hands[student_id], personal)
+    if not personal:
+        return _shared(assignment, Student(student_id or ""))
+    assert assignment.path
+    if not hands:
+        raise UsageError(
+            f"{assignment.path.name} gives each student a variant, and none is on record: run "
+            f"`grade sheets`, or restore {Store(assignment.path).record_path.name} and its secret."
+        )
+    if not student_id:
+        raise UsageError(f"{assignment.path.name} gives each student a variant: add --student ID.")
+    hint = did_you_mean(student_id, hands) or " Add them to the roster, and run `grade sheets`."
+    raise UsageError(f"No variant was dealt to {printable(student_id, 100)}.{hint}")
+
+
+def variety(assignment: Assignment) -> tuple[int, list[str]]:
+    """How many sheets differ in their right code, and what is the same on every sheet."""
+    from .dealer import Answers
+
+    random = assignment.convention == "random"
+    answers = Answers(assignment, assignment.entries if random else ())
+    count = len(answers.groups()) * prod(comb(len(p.names), p.choose) for p in assignment.pools)
+    code = [e.name for e in assignment.entries if assignment.load(e.id).kind == "code"]
+    return count, [name for name in code if name not in answers.varying]
+
+
+def _on_record(assignment: Assignment) -> tuple[Mapping[str, Hand], bool]:
+    """The hands, and whether students' sheets differ, or did when they were dealt."""
+    record = Store(assignment.path).record() if assignment.path else Record()
+    _refuse_changed_convention(assignment, record.hands)
+    _refuse_changed_questions(assignment, record)
+    return record.hands, record.personal or assignment.is_personal
+
+
+def _shared(assignment: Assignment, student: Student) -> Variant:
+    names = tuple(entry.name for entry in assignment.entries)
+    return Variant(student, PRESETS[assignment.convention], names, 0, False)
+
+
+def _variant(assignment: Assignment, hand: Hand, personal: bool) -> Variant:
+    """What the record and the assignment agree on. Nobody is graded on what their sheet lacks."""
+    if not personal:
+        return _shared(assignment, hand.student)
+    kept, random = _kept(assignment, hand), assignment.convention == "random"
+    lacking = [name for name in _compulsory(assignment) if name not in kept]
+    lacking += [
+        f"{pool.choose} of {', '.join(pool.names)}"
+        for pool in assignment.pools
+        if len(set(pool.names) & set(kept)) < pool.choose
+    ]
+    lacking += ["a convention of their own"] * (random and not hand.convention)
+    if lacking:
+        raise UsageError(
+            f"The assignment has changed since {hand.student.id} was dealt a sheet, which lacks "
+            f"{lacking[0]}. Undo that, or run `grade sheets` for them and hand out the new sheet."
+        )
+    convention = hand.convention or PRESETS[assignment.convention]
+    return Variant(hand.student, convention, kept, hand.seed, random)
+
+
+def _compulsory(assignment: Assignment) -> list[str]:
+    pooled = {name for pool in assignment.pools for name in pool.names}
+    return [entry.name for entry in assignment.entries if entry.name not in pooled]
+
+
+def _kept(assignment: Assignment, hand: Hand) -> tuple[str, ...]:
+    """The dealt exercises that the assignment still has."""
+    for pool in assignment.pools:
+        if len(held := [name for name in hand.exercises if name in pool.names]) > pool.choose:
+            assert assignment.path
+            raise UsageError(
+                f"A pool now chooses {pool.choose}, but {hand.student.id} was dealt "
+                f"{', '.join(held)}. Undo that. {Store(assignment.path).start_over}"
+            )
+    names = {entry.name for entry in assignment.entries}
+    return tuple(name for name in hand.exercises if name in names)
+
+
+def _dealt(
+    assignment: Assignment, secret: bytes, before: Mapping[str, Hand], students: Sequence[Student]
+) -> dict[str, Hand]:
+    """The record, with whatever these students still lack."""
+    hands, dealer = dict(before), None
+    uses = Counter(name for hand in before.values() for name in hand.exercises)
+    # Not in the roster's order, which would show who shares a variant and would move with it.
+    for student in sorted(students, key=lambda student: derive(secret, "order", student.id)):
+        fresh = Hand(student, None, (), derive(secret, "questions", student.id))
+        hand = before.get(student.id, fresh)
+        if assignment.convention == "random" and not hand.convention:
+            from .dealer import Answers, Dealer
+
+            conventions = (held.convention for held in before.values() if held.convention)
+            dealer = dealer or Dealer(Answers(assignment, assignment.entries), secret, conventions)
+            hand = hand._replace(convention=dealer.next(student.id))
+        exercises = _completed(assignment, secret, hand, uses)
+        hands[student.id] = hand._replace(student=student, exercises=exercises)
+    return hands
+
+
+def _completed(
+    assignment: Assignment, secret: bytes, hand: Hand, uses: Counter[str]
+) -> tuple[str, ...]:
+    """A sheet keeps its order unless it gains an exercise. Pools give their least used."""
+    kept = _kept(assignment, hand)
+    names = {*kept, *_compulsory(assignment)}
+    for pool in assignment.pools:
+        spare = [name for name in pool.names if name not in kept]
+        spare.sort(key=lambda name: (uses[name], derive(secret, "pool", hand.student.id, name)))
+        drawn = spare[: pool.choose - (len(pool.names) - len(spare))]
+        uses.update(drawn)
+        names.update(drawn)
+    in_order = tuple(entry.name for entry in assignment.entries if entry.name in names)
+    return kept if len(kept) == len(names) else in_order
+
+
+def _refuse_changed_convention(assignment: Assignment, hands: Mapping[str, Hand]) -> None:
+    if assignment.convention != "random" and any(hand.convention for hand in hands.values()):
+        assert assignment.path
+        raise UsageError(
+            f'{assignment.path.name}: convention is now "{assignment.convention}", but sheets '
+            f'were dealt with "random". Undo that. {Store(assignment.path).start_over}'
+        )
+
+
+def _samples(assignment: Assignment) -> dict[str, list[float | str]]:
+    exercises = (assignment.load(entry.id) for entry in assignment.entries)
+    return {e.id: _sample(e) for e in exercises if e.kind == "question"}
+
+
+@cache
+def _sample(question: Any) -> list[float | str]:
+    return [key.value for seed in _SAMPLE_SEEDS for key in question.draw(seed, Convention()).keys]
+
+
+def _refuse_changed_questions(assignment: Assignment, record: Record) -> None:
+    """A sheet's numbers are drawn again for grading, so its generator must still give them."""
+
+    def same(one: float | str, other: float | str) -> bool:
+        if isinstance(one, str) or isinstance(other, str):
+            return one == other
+        return isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
+
+    for id, now in _samples(assignment).items() if record.questions else ():
+        if not all(map(same, now, record.questions.get(id, ()))):
+            assert assignment.path
+            raise UsageError(
+                f"{id} has other answers than when the sheets were dealt. Restore the version "
+                "that dealt them. If you only corrected its answer, or will hand out new sheets, "
+                f"set its list in the first line of {Store(assignment.path).record_path.name} "
+                "to []."
+            )
+
+
+def _refuse_changed_ids(
+    store: Store, before: Mapping[str, Hand], students: Sequence[Student]
+) -> None:
+    """A known student under a new id would be dealt a second variant, and graded on that one."""
+
+    def marks(student: Student) -> list[str]:
+        return [mark.casefold() for mark in (student.id.lstrip("0"), student.email) if mark]
+
+    listed = {student.id for student in students}
+    absent = {m: id for id, hand in before.items() if id not in listed for m in marks(hand.student)}
+    for student in students:
+        known = next((absent[mark] for mark in marks(student) if mark in absent), None)
+        if known and student.id not in before:
+            raise UsageError(
+                f"{student.id} in the roster seems to be {known}, who has a variant already. Give "
+                f"them their old id in the roster, or the new one in {store.record_path.name}."
+            )
+
+
+def _refuse_another_deal(store: Store, out: Path) -> None:
+    if not (out / STAMP).is_file():
+        return
+    stamp = (out / STAMP).read_bytes().strip()
+    if not store.record().hands or stamp != deal_id(store.secret()).encode():
+        raise UsageError(
+            f"{out} holds sheets that {store.record_path.name} does not record. If they went out, "
+            f"restore that file and {store.secret_path.name}; if not, delete {out}. "
+            "Another assignment needs another folder."
+        )

@@ -1,0 +1,1 @@
+"""Makes cases and answers from an exercise's own code, and proves the exercise sound."""

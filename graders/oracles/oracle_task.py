@@ -1,0 +1,204 @@
+"""A task whose cases and answers come from an exercise's generator and oracle."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..draw import Decks, Draw
+from ..errors import UsageError, did_you_mean
+from ..exercise import NOTHING, Case, Exercise, Mistake, Undefined
+from ..expectations import Close, Expectation
+from ..report import Finding
+from ..tasks.task import CRASH, Spec, Suspect, Task
+
+
+class Interface(NamedTuple):
+    """A course's own way to call an exercise. What is left empty stays as the exercise has it.
+
+    fixed: inputs held at one value, and options for the generator.
+    """
+
+    functions: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
+    returns: tuple[str, ...] = ()
+    fixed: Mapping[str, Any] = NOTHING
+    columns: bool = False
+
+
+class OracleTask(Task):
+    """Reusable for every student who shares the convention and seed: it keeps what it computes."""
+
+    has_oracle = True
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        convention: Any,
+        seed: int = 0,
+        *,
+        interface: Interface = Interface(),  # noqa: B008 (immutable)
+        points: float | None = None,
+        dealt: bool = False,
+        practice: Task | None = None,
+    ) -> None:
+        self.exercise, self.convention, self.seed = exercise, convention, seed
+        self.fixed, self.dealt, self.properties = interface.fixed, dealt, exercise.properties
+        functions = interface.functions or (exercise.id,)
+        returns = interface.returns or tuple(exercise.outputs)
+        _require(returns, [*exercise.outputs, *exercise.extras], f"{exercise.id} returns no")
+        self.spec = Spec(
+            id=functions[0],
+            exercise=exercise.id,
+            functions=functions,
+            arguments=interface.arguments or exercise.arguments,
+            returns={name: exercise.outputs.get(name, 0.5) for name in returns},
+            points=exercise.points if points is None else points,
+            uses=exercise.uses,
+            keeps=exercise.keeps,
+            columns=interface.columns,
+        )
+        if interface.arguments:
+            _require(interface.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
+        self.practice, self._interface = practice, interface
+        self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
+        self._mistaken: dict[tuple[Any, ...], Case] = {}
+
+    @cached_property
+    def cases(self) -> Sequence[Case]:
+        stream = Random(f"{self.seed}/{self.exercise.id}")
+        decks, cases = Decks(stream), []
+        for _ in range(self.exercise.cases):
+            decks.next_case()
+            cases.append(
+                self.exercise.case(Draw(decks, stream, self.convention, self.fixed, False))
+            )
+        # Code that hangs on an edge case has then been seen on all the others.
+        return sorted(cases, key=lambda case: bool(self.exercise.edge(case)))
+
+    def edge(self, index: int) -> str:
+        return self.exercise.edge(self.cases[index])
+
+    def with_setting(self, name: str, value: Any) -> Task:
+        interface = self._interface._replace(fixed={**self.fixed, name: value})
+        other = OracleTask(
+            self.exercise, self.convention, interface=interface, points=self.spec.points
+        )
+        other.cases = [case.but(**{name: value}) for case in self.cases]
+        return other
+
+    @cached_property
+    def expected(self) -> Sequence[Mapping[str, Expectation]]:
+        return [self.expect(case) for case in self.cases]
+
+    def draw(self, pick: Callable[[int], int]) -> Case:
+        """The case that a sequence of picks stands for. Lower picks give simpler cases."""
+        small = pick(2) == 0
+        stream = Random(pick(1000))
+        return self.exercise.case(Draw(pick, stream, self.convention, self.fixed, small))
+
+    def simplest(self) -> Case:
+        """The case that Hypothesis shrinks towards; it serves as the worked example."""
+        return self.draw(lambda options: 0)
+
+    def expect(self, case: Case) -> dict[str, Expectation]:
+        return {name: self._expectation(case, name) for name in self.spec.returns}
+
+    def answer(self, case: Case, output: str) -> Any:
+        return self.exercise.output(output, case, case.result)
+
+    def suspects(self, output: str) -> Iterator[Suspect]:
+        from .stacks import stacks
+
+        for stack in stacks(self.exercise.mistakes, self.spec, self.cases[0], output):
+            yield self.suspect(stack, output)
+
+    def rivals(self, output: str) -> Iterator[Suspect]:
+        objectives = self.exercise.objectives
+        for rival in self.convention.rivals(objectives):
+            message = (
+                f"It is right for {rival.describe(objectives)}; "
+                f"your sheet asks for {self.convention.describe(objectives)}."
+            )
+            given = partial(lambda case, other: {"convention": other}, other=rival)
+            yield self.suspect([Mistake("other-convention", message, given)], output, keep=False)
+
+    def suspect(self, stack: Sequence[Mistake], output: str, keep: bool = True) -> Suspect:
+        def on(index: int) -> Any:
+            try:
+                case = self.cases[index]
+                seen = self._seen(stack, case) if keep else _mistaken(stack, case)
+                right_for_other_inputs = not any(m.returns or m.then for m in stack)
+                if right_for_other_inputs and output in self.exercise.outputs:
+                    return self._expectation(seen, output)
+                value = self._distorted(stack, case, seen, output)
+                return self.expected[index][output].like(value)
+            except Undefined:
+                return None
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                return CRASH
+
+        return Suspect(tuple(Finding(m.id, m.message) for m in stack), on)
+
+    def wrong_answer(self, stack: Sequence[Mistake], case: Case, output: str) -> Any:
+        """What code that makes these mistakes returns."""
+        return self._distorted(stack, case, _mistaken(stack, case), output)
+
+    def smallest(
+        self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
+    ) -> Case | None:
+        # Nothing is smaller than the simplest case, so if that fails Hypothesis need not load.
+        if fails(case := self.simplest(), self.expect(case)):
+            return case
+        from .shrink import shrink
+
+        return shrink(self.draw, lambda case: fails(case, self.expect(case)), effort, self.seed)
+
+    def right_value(self, arguments: Sequence[Any]) -> Any:
+        inputs = dict(zip(self.spec.arguments, arguments, strict=True))
+        case = Case(self.exercise.solve, {**self.fixed, **inputs, "convention": self.convention})
+        values = tuple(self.answer(case, name) for name in self.spec.returns)
+        return values[0] if len(values) == 1 else values
+
+    def _expectation(self, case: Case, output: str) -> Expectation:
+        custom = self.exercise.expect.get(output)
+        expectation: Expectation = custom(case) if custom else Close(self.answer(case, output))
+        return expectation
+
+    def _seen(self, stack: Sequence[Mistake], case: Case) -> Case:
+        """Stacks that differ only in how they distort the result share one run of the oracle."""
+        key = (case, *((m.given, m.returns) for m in stack if m.given or m.returns))
+        if key not in self._mistaken:
+            if len(self._mistaken) > 2000:
+                self._mistaken.clear()
+            self._mistaken[key] = _mistaken(stack, case)
+        return self._mistaken[key]
+
+    def _distorted(self, stack: Sequence[Mistake], case: Case, seen: Case, output: str) -> Any:
+        value = self.exercise.output(output, case, seen.result)
+        for mistake in stack:
+            if mistake.then and mistake.on in ("", output):
+                value = mistake.then(np.asarray(value) if np.isscalar(value) else value, seen)
+        return value
+
+
+def _mistaken(stack: Sequence[Mistake], case: Case) -> Case:
+    """The case as the wrong code sees it, with what that code returns as its result."""
+    for mistake in stack:
+        if mistake.given:
+            case = case.but(**mistake.given(case))
+    for mistake in stack:
+        if mistake.returns:
+            wrong = case.but()
+            wrong.result = mistake.returns(case)
+            return wrong
+    return case
+
+
+def _require(names: Sequence[str], known: Sequence[str], problem: str) -> None:
+    for name in names:
+        if name not in known or name == "convention":
+            offered = ", ".join(n for n in known if n != "convention")
+            raise UsageError(f"{problem} {name!r}; it has {offered}.{did_you_mean(name, known)}")

@@ -1,0 +1,1 @@
+"""Decides what a student's imports find inside the worker."""

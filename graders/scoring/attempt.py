@@ -1,0 +1,241 @@
+"""One run of a student's function on a task's cases, compared with what is expected."""
+
+import pickle
+from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..calling.runner import Replies, Reply, Runner, Setup
+from ..draw import Rng
+from ..exercise import NOTHING, Case
+from ..expectations import Expectation, Partition
+from ..report import Finding
+from ..sandbox.channel import Opaque, entries
+from ..sandbox.session import Failure
+from ..tasks.task import Task
+from .tolerance import is_within, wrong_cases
+
+Values = Mapping[str, Any]
+# Stands among the names of the returned values for one that was not asked for.
+SURPLUS = ""
+_MANY_ENTRIES = 2000
+_IGNORES_RNG = Finding(
+    "rng-ignored",
+    "The same seed gives different splits: draw from `rng`, not from np.random or a new generator.",
+)
+_NOT_RANDOM = Finding(
+    "not-random", "Every seed gives the same split: the rows are not shuffled with `rng`."
+)
+
+
+def is_vector(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 1
+
+
+class Caller(NamedTuple):
+    """One way to call the student's function.
+
+    columns: vectors are passed with shape (n, 1), except those named in `flat`.
+    source: gives what is passed for an argument, if not the case's input of that name.
+    order, returns: the arguments and the returned values, if not in the task's order.
+    readers: how to get a returned value out of what was handed back in its place.
+    following: the task that is graded next, whose cases are drawn while this one runs.
+    """
+
+    runner: Runner
+    task: Task
+    function: str
+    setup: Setup = Setup()
+    columns: bool = False
+    flat: tuple[str, ...] = ()
+    source: Callable[[Case, str], Any] | None = None
+    order: tuple[str, ...] = ()
+    returns: tuple[str, ...] = ()
+    readers: Mapping[str, Callable[[Any], Any]] = NOTHING
+    blank: float = np.nan
+    following: Task | None = None
+
+    def arguments(self, case: Case) -> list[Any]:
+        def laid_out(name: str) -> Any:
+            value = self.source(case, name) if self.source else case.inputs[name]
+            upright = self.columns and name not in self.flat and is_vector(value)
+            return value[:, None] if upright else value
+
+        return [laid_out(name) for name in self.order or self.task.spec.arguments]
+
+    def layouts(self) -> list["Caller"]:
+        """Flat vectors; columns; and columns beside flat weights, as an optimizer passes them."""
+        spec = self.task.spec
+        weights = tuple(name for name in spec.arguments if name in ("w", "w0"))
+        ways = [(False, ()), (True, ()), *[(True, weights)] * bool(weights)]
+        allowed = ways if spec.columns else ways[:1]
+        return [self._replace(columns=columns, flat=flat) for columns, flat in allowed]
+
+    def run(self, cases: Sequence[Case]) -> Replies:
+        answered = self.runner.call(
+            self.setup,
+            self.function,
+            [self._pickled(case) for case in cases],
+            blank=self.blank,
+            meanwhile=lambda: (self.task.expected, self.following and self.following.cases),
+        )
+        return answered._replace(replies=list(map(self._bounded, answered.replies, cases)))
+
+    def _bounded(self, reply: Reply, case: Case) -> Reply:
+        """A value far larger than the answer is wrong, and would take minutes to diagnose."""
+        if (count := entries(reply.value)) < _MANY_ENTRIES:
+            return reply
+        answers = [self.task.answer(case, name) for name in self.task.spec.returns]
+        return reply if count < 10 * entries(answers) else reply._replace(value=Opaque("huge"))
+
+    def _pickled(self, case: Case) -> bytes:
+        if (form := (self.order, self.columns, self.flat, self.source)) not in case.pickles:
+            case.pickles[form] = pickle.dumps(self.arguments(case))
+        return case.pickles[form]
+
+    def values(self, reply: Reply) -> Values:
+        """The returned values by name; none at all if they are not the right number."""
+        names, value = list(self.returns or self.task.spec.returns), reply.value
+        if reply.failure:
+            return {}
+        parts = [value] if len(names) == 1 else value
+        several = isinstance(parts, list) or getattr(parts, "ndim", 0) > 0
+        values = dict(zip(names, parts)) if several and len(parts) == len(names) else {}
+        values.pop(SURPLUS, None)
+        return values | {n: read(values[n]) for n, read in self.readers.items() if n in values}
+
+    def accepts(self, expectation: Expectation, value: Any, case: Case) -> bool:
+        return is_within(expectation.distance(value), case)
+
+    def faults(self, values: Values, case: Case, expected: Mapping[str, Expectation]) -> list[str]:
+        """The outputs that are wrong on one case."""
+        return [
+            name
+            for name, expectation in expected.items()
+            if name not in values or not self.accepts(expectation, values[name], case)
+        ]
+
+
+class Attempt:
+    """A run of a function on all of a task's cases. Given `replies`, it only reads those again.
+
+    wrong: the failing cases of each returned value.
+    changed: the arguments that it changed, of which `must_not_change` are a fault.
+    """
+
+    def __init__(self, caller: Caller, replies: Replies | None = None) -> None:
+        self.caller, self.task, task = caller, caller.task, caller.task
+        self.replies = replies or caller.run(task.cases)
+        self.values = [caller.values(reply) for reply in self.replies.replies]
+        self.wrong = {
+            name: wrong_cases(self._distances(name), task.cases) for name in task.spec.returns
+        }
+        self.crashes = {i: r.failure for i, r in enumerate(self.replies.replies) if r.failure}
+        order = caller.order or task.spec.arguments
+        positions = {i for reply in self.replies.replies for i in reply.changed}
+        self.changed = [name for i, name in enumerate(order) if i in positions]
+        self.must_not_change = [name for name in self.changed if name in task.spec.keeps]
+        is_otherwise_right = all(map(task.edge, self.failing)) and not self.cut_short
+        self.misuse_of_rng = self._misuse_of_rng() if is_otherwise_right else None
+
+    def _distances(self, name: str) -> list[float]:
+        with np.errstate(all="ignore"):
+            return [
+                expected[name].distance(values[name]) if name in values else inf
+                for values, expected in zip(self.values, self.task.expected)
+            ]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every value is right on every case, with no other fault."""
+        faults = self.failing or self.misuse_of_rng or self.must_not_change
+        return self.replies.callable and not faults
+
+    @property
+    def timed_out(self) -> bool:
+        """Whether it was stopped at a time limit."""
+        return bool(self.failure and self.failure.is_timeout)
+
+    @property
+    def failure(self) -> Failure | None:
+        """What ended the run, or else the first exception."""
+        failures = list(self.crashes.values())
+        ended = failures and failures[-1].is_fatal
+        return failures[-1] if ended else failures[0] if failures else None
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether a failure ended the run, so that a further call could cost a whole limit."""
+        return bool(self.failure and self.failure.is_fatal)
+
+    @property
+    def failing(self) -> set[int]:
+        """The cases on which any returned value is wrong."""
+        return {index for cases in self.wrong.values() for index in cases}
+
+    @property
+    def unwritten(self) -> bool:
+        """Absent, or still the starter's placeholder."""
+        definition = self.caller.runner.graph.submission.definition(self.caller.function)
+        is_placeholder = bool(definition and definition.is_placeholder and self.failing)
+        return not self.replies.callable or is_placeholder
+
+    @property
+    def is_variable(self) -> bool:
+        """Whether the file uses the exercise's name only for a value."""
+        binders = self.caller.runner.graph.submission.binders(self.caller.function)
+        defined = any(s.is_definition or s.node is None or s.is_import for s in binders)
+        return not self.replies.callable and not defined
+
+    def adopt_failures(self, unaided: "Attempt") -> None:
+        """Take the text of each exception from a run without the oracle that raised it too."""
+        runner = self.caller.runner
+        for index, failure in self.crashes.items():
+            same = unaided.crashes.get(index)
+            is_alike = same and failure.kind in (same.kind, "Exception")
+            if same and is_alike and runner.locate(same)[-1:] == runner.locate(failure):
+                self.crashes[index] = same
+
+    @property
+    def clarity(self) -> tuple[int, int, int]:
+        """Of two ways to call the code, the one that it was written for comes out higher."""
+        with np.errstate(all="ignore"):
+            by_case = [
+                [expected[name].distance(value) for name, value in values.items()]
+                for values, expected in zip(self.values, self.task.expected)
+            ]
+        # Wrong numbers beside a misshapen value come of broadcasting: no better than a crash.
+        sound = [ds for ds in by_case if not (inf in ds and 1 < min(ds) < inf)]
+        distances = [d for ds in sound for d in ds]
+        formed, right = sum(d < inf for d in distances), sum(d <= 1 for d in distances)
+        return formed, len(sound) - len(self.crashes), right
+
+    def without(self, indices: Collection[int]) -> "Attempt":
+        """The same run, with those cases set aside as already explained."""
+        rest = copy(self)
+        rest.values = [{} if i in indices else values for i, values in enumerate(self.values)]
+        rest.wrong = {n: [i for i in found if i not in indices] for n, found in self.wrong.items()}
+        rest.crashes = {i: failure for i, failure in self.crashes.items() if i not in indices}
+        return rest
+
+    def own_name(self, argument: str) -> str:
+        """What the student calls an argument."""
+        order = self.caller.order or self.task.spec.arguments
+        return dict(zip(order, self.replies.parameters)).get(argument, argument)
+
+    def _misuse_of_rng(self) -> Finding | None:
+        """Any split is right, so only repeating it shows whether it comes from the generator."""
+        cases = self.task.cases
+        seeded = [name for name, value in cases[0].inputs.items() if isinstance(value, Rng)]
+        free = any(isinstance(e, Partition) for e in self.task.expected[0].values())
+        if not (seeded and free and self.values):
+            return None
+        reseeded = [case.but(**{n: Rng(case.inputs[n] + 1) for n in seeded}) for case in cases]
+        replies = self.caller.run([*cases, *cases, *reseeded]).replies
+        splits, n = [Partition.arrangement(reply.value) for reply in replies], len(cases)
+        if splits[:n] != splits[n : 2 * n]:
+            return _IGNORES_RNG
+        return _NOT_RANDOM if splits[:n] == splits[2 * n :] else None

@@ -1,0 +1,198 @@
+"""A task backed by data alone, so that it scores and names mistakes without any solution."""
+
+import io
+import warnings
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import takewhile
+from math import isfinite
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..errors import UsageError
+from ..exercise import Case
+from ..expectations import Expectation
+from ..report import Finding, printable
+from ..sandbox import channel
+from ..sandbox.limits import MB
+from .frozen_values import NotData, pack, unpack
+from .task import CRASH, Spec, Suspect, Task
+
+if TYPE_CHECKING:
+    from ..oracles.oracle_task import OracleTask
+
+LARGEST_PART = 16 * MB
+_SMALL_CASES = 5
+_MALFORMED = (
+    *(ArithmeticError, AttributeError, EOFError, LookupError, RecursionError, TypeError),
+    *(ValueError, channel.Garbled, zlib.error),
+)
+
+
+class Frozen(NamedTuple):
+    """Two compressed parts. Code that passes never needs the second."""
+
+    cases: bytes
+    mistakes: bytes
+
+
+@contextmanager
+def reading(problem: str) -> Iterator[None]:
+    """Turns whatever malformed data raises into one clear line."""
+    try:
+        yield
+    except _MALFORMED:
+        raise UsageError(problem) from None
+
+
+def deflate(message: Any) -> bytes:
+    return zlib.compress(channel.encode(message, LARGEST_PART), 1)
+
+
+def inflate(part: bytes) -> Any:
+    frame = zlib.decompressobj().decompress(part, LARGEST_PART + 8)
+    return channel.read(io.BytesIO(frame), LARGEST_PART)
+
+
+def freeze(task: "OracleTask", rivals: Callable[[str], Iterable[Suspect]]) -> Frozen:
+    """The cases, each single mistake and the given rivals of each output. Raises NotData."""
+    count, outputs = len(task.cases), task.spec.returns
+
+    def record(case: Case, expected: Mapping[str, Expectation]) -> Any:
+        inputs = {n: case.inputs[n] for n in (*task.spec.arguments, "slack") if n in case.inputs}
+        return pack((inputs, dict(expected), {name: task.answer(case, name) for name in outputs}))
+
+    def outcomes(suspects: Iterable[Suspect]) -> list[Any]:
+        return [[s.findings, [_outcome(s.on(i)) for i in range(count)]] for s in suspects]
+
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
+        cases = {
+            "scored": list(map(record, task.cases, task.expected)),
+            "edges": [task.edge(index) for index in range(count)],
+            "small": [record(case, task.expect(case)) for case in _small_cases(task)],
+        }
+        singles = {o: takewhile(lambda s: len(s.findings) == 1, task.suspects(o)) for o in outputs}
+        mistakes = {
+            "suspects": [outcomes(singles[output]) for output in outputs],
+            "rivals": [outcomes(rivals(output)) for output in outputs],
+        }
+    try:
+        return Frozen(deflate(cases), deflate(mistakes))
+    except channel.TooLarge:
+        raise NotData(f"more than {LARGEST_PART // MB} MB of values") from None
+
+
+def _outcome(expectation: Any) -> Any:
+    try:
+        return pack(expectation)
+    except NotData:
+        return CRASH  # Such as a complex result: it matches nothing that a worker can send.
+
+
+def _small_cases(task: "OracleTask") -> list[Case]:
+    """The simplest case, then others of whole numbers; the first two picks ask for those."""
+    cases, stream = [task.simplest()], Random(0)
+    for seed in range(1, _SMALL_CASES):
+        picks = [seed, 0]
+        pick = partial(lambda n, first: first.pop() if first else stream.randrange(n), first=picks)
+        cases.append(task.draw(pick))
+    return [cases[0], *sorted(cases[1:], key=lambda case: case.size)]
+
+
+def checked_spec(fields: Sequence[Any]) -> Spec:
+    """A spec from the list that JSON makes of one."""
+    id, exercise, functions, arguments, returns, points, uses, keeps, columns = fields
+    words = [id, exercise, *functions, *arguments, *returns, *uses, *keeps]
+    shares = returns.values()
+    if not (functions and shares and all(word.isprintable() for word in words)):
+        raise ValueError
+    if not all(isfinite(n) and n >= 0 for n in (points, *shares)) or not sum(shares):
+        raise ValueError
+    return Spec(
+        *(id, exercise, tuple(functions), tuple(arguments), returns, points),
+        *(tuple(uses), tuple(keeps), bool(columns)),
+    )
+
+
+class FrozenTask(Task):
+    """`damaged` is what the user is told if the data turns out to be malformed."""
+
+    def __init__(self, spec: Spec, frozen: Frozen, damaged: str, *, dealt: bool = False) -> None:
+        self.spec, self.dealt = spec, dealt
+        self._frozen, self._damaged = frozen, damaged
+
+    @cached_property
+    def cases(self) -> Sequence[Case]:
+        return [case for case, _ in self._scored]
+
+    @cached_property
+    def expected(self) -> Sequence[Mapping[str, Expectation]]:
+        return [expected for _, expected in self._scored]
+
+    def answer(self, case: Case, output: str) -> Any:
+        return case.result[output]
+
+    def edge(self, index: int) -> str:
+        with reading(self._damaged):
+            edges = self._records.get("edges")
+            return printable(edges[index], 100) if edges else ""
+
+    def suspects(self, output: str) -> Iterator[Suspect]:
+        return self._suspects("suspects", output)
+
+    def rivals(self, output: str) -> Iterator[Suspect]:
+        return self._suspects("rivals", output)
+
+    def smallest(
+        self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
+    ) -> Case | None:
+        small = self._read("small")[:effort]
+        return next((case for case, expected in small if fails(case, expected)), None)
+
+    @cached_property
+    def _records(self) -> Any:
+        return inflate(self._frozen.cases)
+
+    @cached_property
+    def _mistakes(self) -> Any:
+        return inflate(self._frozen.mistakes)
+
+    @cached_property
+    def _scored(self) -> list[tuple[Case, Mapping[str, Expectation]]]:
+        return self._read("scored")
+
+    def _read(self, group: str) -> list[tuple[Case, Mapping[str, Expectation]]]:
+        with reading(self._damaged), np.errstate(all="ignore"):
+            if not self._records[group]:
+                raise ValueError  # With no cases, anything would pass.
+            return [self._case(*unpack(record)) for record in self._records[group]]
+
+    def _case(self, inputs: Any, expected: Any, answers: Any) -> tuple[Case, Any]:
+        if inputs.keys() - {"slack"} != set(self.spec.arguments) - {"slack"}:
+            raise ValueError
+        if not list(expected) == list(answers) == list(self.spec.returns):
+            raise ValueError
+        for name, expectation in expected.items():
+            expectation.distance(answers[name])  # Fails here, not in grading, if it is malformed.
+        float(inputs.get("slack", 1))
+        return Case(lambda case: answers, inputs), expected
+
+    def _suspects(self, group: str, output: str) -> Iterator[Suspect]:
+        with reading(self._damaged):
+            listed = self._mistakes[group][list(self.spec.returns).index(output)]
+            for findings, outcomes in listed:
+                named = tuple(Finding(printable(id), printable(text)) for id, text in findings)
+                yield Suspect(named, partial(self._on, outcomes, output))
+
+    def _on(self, outcomes: Any, output: str, index: int) -> Any:
+        with reading(self._damaged):
+            outcome = unpack(outcomes[index])
+            if outcome is None or isinstance(outcome, str):
+                return None if outcome is None else CRASH
+            outcome.distance(self.answer(self.cases[index], output))
+            return outcome
