@@ -1,1 +1,1 @@
-"""The engine: read a submission, run it in isolation, compare, diagnose, score."""
+"""Grades a submission: reads it, runs it in isolation, scores it and explains the score."""

@@ -1,4 +1,4 @@
-"""The source of a generator's choices: seeded for the score, or Hypothesis for a search."""
+"""Supplies a generator's random choices, from a seed when scoring or from Hypothesis."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import prod
@@ -31,32 +31,34 @@ class Draw:
         self.convention, self.fixed, self.small = convention, fixed, small
 
     def choice(self, *options: T) -> T:
+        """Return one of the options."""
         return options[self._pick(len(options))]
 
     def integer(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """Return a whole number from `low` to `high`, both included."""
         return low + self._pick(high - low + 1)
 
     def integers(self, below: int, *shape: int) -> Array:
-        """An array of values from 0 up to, but without, `below`."""
+        """Return an array of whole numbers from 0 up to, but without, `below`."""
         # The generator's raw output, unlike NumPy's distributions, is the same in every version.
         raw = np.frombuffer(self._stream.randbytes(4 * prod(shape)), dtype="<u4")
         return np.asarray(raw % below, dtype=np.int64).reshape(shape)
 
     def numbers(self, *shape: int) -> Array:
-        """An array of floats of either sign, 0.2 to 2 in size, so that no term vanishes."""
+        """Return an array of floats of either sign, 0.2 to 2 in size, so that no term vanishes."""
         values = _WHOLE if self.small else _DECIMALS
         return values[self.integers(len(values), *shape)]
 
     def number(self, low: float, high: float) -> float:
-        """A float in the range, to two significant digits."""
+        """Return a float in the range, to two significant digits."""
         return tidy(low + (high - low) * self._stream.random(), 1 if self.small else 2)
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
+        """Return the items as a list in random order."""
         return sorted(items, key=lambda _: self._stream.random())
 
     def rng(self) -> "Rng":
-        """An argument that reaches the function as a NumPy Generator."""
+        """Return an argument that reaches the function as a NumPy Generator."""
         return Rng(self._stream.getrandbits(8 if self.small else 32))
 
 
@@ -69,17 +71,17 @@ class Rng(int):
 
 
 def realize(value: Any) -> Any:
-    """An argument as the function receives it."""
+    """Return an argument as the function receives it."""
     return np.random.default_rng(int(value)) if isinstance(value, Rng) else value
 
 
 def tidy(value: float, digits: int = 2) -> float:
-    """Rounded to significant digits, so that it prints short and is the same on every machine."""
+    """Round to significant digits, so that a value prints short and alike on every machine."""
     return float(f"{value:.{digits}g}")
 
 
 class Decks:
-    """Picks that cover every option before any comes again, separately at each point of a case."""
+    """Makes picks that cover every option before any comes again, at each point of a case."""
 
     def __init__(self, stream: Random) -> None:
         self._stream = stream
@@ -87,6 +89,7 @@ class Decks:
         self._position = 0
 
     def next_case(self) -> None:
+        """Start again at the first choice of a case."""
         self._position = 0
 
     def __call__(self, options: int) -> int:

@@ -1,4 +1,4 @@
-"""The failures that end a run. Each message is one line for the user."""
+"""Defines the errors that end a run. Each message is one line for the user."""
 
 from collections.abc import Iterable
 
@@ -24,12 +24,13 @@ class GraderFault(RidgemarkError):
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, with a space before it, or nothing."""
+    """Return a sentence that offers the nearest known word, after a space, or nothing."""
     near = nearest(word, known)
     return f" Did you mean {near}?" if near else ""
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """Return the known word that is most like this one, whatever its case, or None."""
     from difflib import get_close_matches
 
     by_lower = {name.lower(): name for name in known}

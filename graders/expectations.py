@@ -73,6 +73,7 @@ class Close(NamedTuple):
     atol: float = 1e-7
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         if isinstance(value, float) and isinstance(self.value, float):
             return _ratio(abs(value - self.value), self.rtol * abs(self.value) + self.atol)
         right = np.asarray(self.value)
@@ -83,9 +84,11 @@ class Close(NamedTuple):
         return _ratio(abs(array - right).max(initial=0), tolerance)
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         return self._replace(value=wrong)
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         if value is not None and in_order_of(self.value, value) is None:
             return "has other row or column labels than it should"
         if self.distance(numeric(value)) <= 1 < self.distance(value):
@@ -104,6 +107,7 @@ class Minimizer(NamedTuple):
     radius: float
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         array = _shaped(value, self.value.shape)
         if array is None:
             return inf
@@ -111,9 +115,11 @@ class Minimizer(NamedTuple):
         return _ratio(abs(gap @ self.curvature @ gap) ** 0.5, self.radius)
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         return Close(wrong)
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         return _form_complaint(value, self.value.shape)
 
 
@@ -129,6 +135,7 @@ class Stationary(NamedTuple):
     tol: float
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         w = _shaped(value, self.pull.shape)
         if w is None:
             return inf
@@ -149,9 +156,11 @@ class Stationary(NamedTuple):
             yield w.copy()
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         return Close(wrong, atol=20 * self.tol)
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         unfinished = "is not the minimizer: a further sweep would still move a weight"
         return _form_complaint(value, self.pull.shape) or unfinished
 
@@ -168,9 +177,11 @@ class Partition(NamedTuple):
     strata: Array | None = None
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         return inf if self.complaint(value) else 0.0
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         return Census(self, self.census(wrong))
 
     @staticmethod
@@ -190,6 +201,7 @@ class Partition(NamedTuple):
         return [*sizes, inside, len(rows) - inside, self._lopsided(parts)]
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         parts, n = _index_arrays(value), sum(self.sizes)
         if parts is None:
             return "is not a sequence of arrays of row indices"
@@ -221,12 +233,15 @@ class Census(NamedTuple):
     counts: list[int] | None
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         return 0.0 if self.counts and self.partition.census(value) == self.counts else inf
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         return self.partition.like(wrong)
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         return ""
 
 

@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from .calling.clock import Clock
-from .calling.runner import Rules, Runner, Runners
+from .calling.runner import Rules, Runner
+from .calling.runners import Runners
 from .diagnosis.feedback import bare_result, explained_result
 from .report import Report, Result
 from .sandbox.launcher import Launcher

@@ -1,4 +1,4 @@
-"""The one record of a grading run, from which every output is made."""
+"""Defines the record of a grading run, from which every output is made."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -7,9 +7,9 @@ Status = Literal["passed", "failed", "error", "timeout", "missing"]
 
 
 def printable(text: str, limit: int = 2000) -> str:
-    """A student's text cut to size, with control characters spelt out instead of obeyed."""
+    """Return a student's text cut to size, with control characters spelt out, not obeyed."""
     shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text[:limit])
-    return shown + "…" * (len(text) > limit)
+    return f"{shown}…" if len(text) > limit else shown
 
 
 class Finding(NamedTuple):
@@ -20,7 +20,7 @@ class Finding(NamedTuple):
 
 
 class Check(NamedTuple):
-    """A share of an exercise's points, earned on all its cases or not at all."""
+    """One returned value's share of an exercise's points, and whether it is right on all cases."""
 
     name: str
     passed: bool
@@ -88,10 +88,12 @@ class Report(NamedTuple):
 
     @property
     def score(self) -> float:
+        """The points earned on all exercises."""
         return points(sum(result.score for result in self.exercises))
 
     @property
     def max_score(self) -> float:
+        """The points that all exercises are worth."""
         return points(sum(result.max_score for result in self.exercises))
 
     @property
@@ -100,16 +102,18 @@ class Report(NamedTuple):
         return self.score / self.max_score if self.max_score else 0
 
     def to_json(self) -> dict[str, Any]:
+        """Return the report as plain data, in the documented JSON format."""
         return {"format": FORMAT, "score": self.score, "max_score": self.max_score, **_plain(self)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
+        """Make a report from what `to_json` returned, in this release or an earlier one."""
         results = tuple(_result(item) for item in data["exercises"])
         return cls(**{**_fields(cls, data), "exercises": results})
 
 
 def points(value: float) -> float:
-    """A score without rounding noise, and an integer where it is whole."""
+    """Return a score without rounding noise, as an integer where it is whole."""
     rounded = round(value, 6)
     return int(rounded) if rounded == int(rounded) else rounded
 

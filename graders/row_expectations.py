@@ -14,18 +14,21 @@ class EachRow(NamedTuple):
     width: int
 
     def distance(self, value: Any) -> float:
+        """Return how far the value is from right, in tolerances."""
         rows = self._split(value)
         if rows is None:
             return inf
         return max((right.distance(row) for right, row in zip(self.rows, rows)), default=0.0)
 
     def like(self, wrong: Any) -> Expectation:
+        """Return what code that makes the same mistake as `wrong` would give."""
         rows = self._split(wrong)
         if rows is None:
             return self.rows[0].like(wrong) if self.rows else Close(wrong)
         return self._replace(rows=[right.like(row) for right, row in zip(self.rows, rows)])
 
     def complaint(self, value: Any) -> str:
+        """Say what is known to be amiss with a wrong value, or nothing."""
         rows = self._split(value)
         if rows is None:
             return Close([[0.0] * self.width] * len(self.rows)).complaint(value)

@@ -3,7 +3,7 @@
 import builtins
 import marshal
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,21 +13,21 @@ from ..report import Location, printable
 from ..sandbox.channel import Garbled
 from ..sandbox.launcher import Launcher
 from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
-from ..sandbox.limits import MB, Limits
+from ..sandbox.limits import Limits
 from ..sandbox.modules import Program, Step
 from ..sandbox.session import Died, Failure, Session
 from ..source.graph import Graph
 from ..source.statement import FUNCTIONS, Statement
-from ..source.submission import Submission
 from .clock import Clock
+from .data_files import named_data
 
 _MOST_RESTARTS = 2
-_MOST_DATA = 100 * MB
 
 
 class Rules(NamedTuple):
-    """libraries: import names that the assignment allows, and so that the host must have.
+    """What an assignment allows and asks of every submission.
 
+    libraries: import names that the assignment allows, and so that the host must have.
     stand_ins: sources of a course's own modules, for submissions that come without them.
     only_defined: skip the functions that the file does not define, instead of scoring them 0.
     not_graded: the course's required parts that the assignment leaves to its staff.
@@ -49,7 +49,7 @@ class Reply(NamedTuple):
 
 
 class Replies(NamedTuple):
-    """After a failure that ends the run, there are fewer replies than cases.
+    """What a run on several cases gave. If a failure ended it, there are fewer replies.
 
     older_numpy: sentences on what the code uses that only an older NumPy has.
     used_refused: whether it computed with a value from a library that is not allowed.
@@ -123,22 +123,23 @@ class Runner:
         blank: float = np.nan,
         meanwhile: Callable[[], object] = lambda: None,
     ) -> Replies:
-        """Each case is a pickled list of arguments, and `blank` is what `np.empty` holds.
+        """Call a function on each case, a pickled list of arguments. `np.empty` holds `blank`.
 
         `meanwhile` runs here, once or more, while the worker works.
         """
         return self._request(setup, ("call", name, cases, blank), len(cases), meanwhile)
 
     def read(self, setup: Setup, name: str) -> Reply:
-        """The value of a top-level name."""
+        """Return the value of a top-level name."""
         return self._request(setup, ("read", name), 1, lambda: None).replies[0]
 
     def locate(self, failure: Failure) -> tuple[Location, ...]:
-        """The student's own frames of a failure, outermost first."""
+        """Return the student's own frames of a failure, outermost first."""
         own = [self._origins[f].at(line) for f, line in failure.frames if f in self._origins]
         return tuple(dict.fromkeys(own))
 
     def close(self) -> None:
+        """End the worker. The next request starts another."""
         session, self._session = self._session, None
         if session is not None:
             session.close()
@@ -214,7 +215,7 @@ class Runner:
         return Replies(replies, answered.callable, tuple(parameter.arg for parameter in written))
 
     def _is_excused(self, failure: Failure, running: object) -> bool:
-        """A kill from outside may be the host's doing, so it counts only when it comes again."""
+        """Excuse a first kill from outside, which may be the host's doing."""
         if failure.kind != "killed" or running in self._killed:
             return False
         self._killed.add(running)
@@ -230,7 +231,7 @@ class Runner:
             self.close()  # It ran out of memory, stack or output, and may not have recovered.
         names = done.get("parameters")
         valid = isinstance(names, list) and all(str(n).isidentifier() for n in names)
-        parameters = tuple(str(name)[:40] for name in names or ()) if valid else ()
+        parameters = tuple(str(name)[:40] for name in names) if names and valid else ()
         printed = printable(str(message.get("printed", "")), 1000)
         listed = done.get("older_numpy")
         older = [printable(str(text), 200) for text in listed[:5]] if type(listed) is list else []
@@ -245,7 +246,7 @@ class Runner:
         return self._session
 
     def _load(self, setup: Setup, meanwhile: Callable[[], object]) -> None:
-        """A statement that kills the worker is left out of the next attempt."""
+        """Start a worker and load the file. A statement that kills it is left out next time."""
         self._before_loading()
         program, statements = self._program(setup)
         oracle = setup.helpers.answer if setup.helpers else lambda name, arguments: (False, None)
@@ -309,7 +310,7 @@ class Runner:
             helpers=setup.helpers.parameters if setup.helpers else {},
             copied=setup.copied,
             refused={"ridgemark", *SOLVING_LIBRARIES} - set(self.rules.libraries),
-            data={**dict(setup.handed_out), **self._data(statements)},
+            data={**dict(setup.handed_out), **named_data(submission, statements)},
         )
         return program, statements
 
@@ -323,21 +324,6 @@ class Runner:
         exhausted = len(self._fatal) >= _MOST_RESTARTS and not statement.is_inert
         return statement not in self._fatal and not (exhausted and statement.mentions.called)
 
-    def _data(self, statements: list[Statement]) -> dict[str, bytes]:
-        data: dict[str, bytes] = {}
-        size = 0
-        for statement in statements:
-            strings = [text for text in statement.mentions.strings if len(text) < 200][:50]
-            # Two strings in a row may be the arguments of os.path.join.
-            for name in {
-                *strings,
-                *(f"{a}/{b}" for a, b in zip(strings, strings[1:])),
-            } - data.keys():
-                content = self.graph.submission.data(name) if "." in name else None
-                if content is not None and (size := size + len(content)) <= _MOST_DATA:
-                    data[name] = content
-        return data
-
 
 def _slowest(began: Mapping[Statement, float]) -> Statement | None:
     """Return the statement that used up the time, which need not be the one that was stopped."""
@@ -345,42 +331,3 @@ def _slowest(began: Mapping[Statement, float]) -> Statement | None:
     durations = {s: end - start for (s, start), end in zip(began.items(), ends) if not s.is_import}
     last = list(began)[-1]
     return None if last.is_import else max(durations, key=durations.__getitem__)
-
-
-class Runners:
-    """A runner for each file that defines one of `names`, found by that name.
-
-    They share a launcher, which runs one worker at a time, and a clock.
-    """
-
-    def __init__(
-        self,
-        submission: Submission,
-        names: Sequence[str],
-        launcher: Launcher,
-        rules: Rules,
-        clock: Clock,
-    ) -> None:
-        self._clock = clock
-        self._homes = {name: submission.home(name) for name in names}
-        self._runners = {}
-        for home in dict.fromkeys(self._homes.values()):
-            own = [name for name in names if self._homes[name] is home]
-            self._runners[home] = Runner(Graph(home), own, launcher, rules, clock, self._close)
-
-    def __getitem__(self, name: str) -> Runner:
-        return self._runners[self._homes[name]]
-
-    def __iter__(self) -> Iterator[Runner]:
-        return iter(self._runners.values())
-
-    def __enter__(self) -> "Runners":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._clock.alarm.stop()
-        self._close()
-
-    def _close(self) -> None:
-        for runner in self:
-            runner.close()

@@ -1,1 +1,1 @@
-"""Questions with numbers drawn per student: their form, their marking and their proof."""
+"""Draws, words and marks the questions that are answered with a number or a letter."""

@@ -1,4 +1,4 @@
-"""The parts of an answer as a question's file declares them, and the key that marks each."""
+"""Defines the parts of an answer, as a question declares them, and the key that marks each."""
 
 from collections.abc import Sequence
 from math import ceil, log10
@@ -27,10 +27,11 @@ class Key(NamedTuple):
     options: tuple[str, ...] = ()
 
     def accepts(self, answer: Any) -> bool:
+        """Return whether the answer is right, to the stated precision."""
         return self._near(answer, self.value)
 
     def mistake(self, answer: Any, whole: Sequence[tuple["Key", Any]]) -> Finding | None:
-        """The one known mistake behind a wrong answer. `whole` pairs every part with its answer."""
+        """Return the one known mistake behind an answer. `whole` holds every part's answer."""
         suspects = {
             Finding(wrong.id, wrong.message)
             for wrong in self.wrong
@@ -42,12 +43,12 @@ class Key(NamedTuple):
         return suspects.pop() if len(suspects) == 1 else None
 
     def confusable(self, one: Any, other: Any) -> bool:
-        """Whether an answer could be within the precision of both."""
+        """Return whether an answer could be within the precision of both values."""
         # Not exactly 2: round numbers would lie on that edge, where machines may disagree.
         return self._near(one, other, 2.0137)
 
     def source(self, value: Any) -> str:
-        """A value as Python, with a digit more than the precision needs."""
+        """Write a value as Python, with a digit more than the precision needs."""
         if self.blank.letters:
             return f'"{value}"'
         places = max(ceil(-log10(self.blank.within)) + 1, 1) if self.blank.within else 0
@@ -75,6 +76,7 @@ class Number(NamedTuple):
     name: str = ""
 
     def key(self, draw: Draw) -> Key:
+        """Return the key that marks this part."""
         wrong = tuple(Wrong(id, message, float(value)) for id, message, value in self.wrong)
         return Key(Blank(self.name, within=self.within), float(self.value), wrong)
 
@@ -100,6 +102,7 @@ class Choice(NamedTuple):
     marked: bool = False
 
     def key(self, draw: Draw) -> Key:
+        """Give the options their letters, and return the key that marks this part."""
         options = self.options if self.marked else draw.shuffled(self.options)
         lettered = dict(zip(ascii_lowercase, options))
         right = [letter for letter, option in lettered.items() if option.id == self.right]

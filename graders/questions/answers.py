@@ -35,6 +35,7 @@ class Blank(NamedTuple):
 
     @property
     def wanted(self) -> str:
+        """The form of the answer, in words."""
         if self.letters:
             return f'one letter in quotes, from "{self.letters[0]}" to "{self.letters[-1]}"'
         if not self.within:
@@ -42,6 +43,7 @@ class Blank(NamedTuple):
         return f"a number, to within {np.format_float_positional(self.within, trim='-')}"
 
     def read(self, value: Any) -> float | str:
+        """Return the number or letter that a value stands for. Raise Malformed if there is none."""
         value = _unwrapped(value)
         answer = self._letter(value) if self.letters else self._number(value)
         if answer is None:
@@ -81,7 +83,7 @@ class Blank(NamedTuple):
 
 
 def split(value: Any, blanks: Sequence[Blank]) -> list[Any]:
-    """One value for each blank, still unread."""
+    """Split an answer into one value for each blank, without reading the values."""
     if len(blanks) == 1:
         return [value]
     value = _unwrapped(value)

@@ -40,8 +40,10 @@ def mark(
     if reply.failure:
         return _crashed(runner, result, reply.failure, blanks)
     if reply.value is None:
-        again = " It is set more than once, and the last time counts." * (len(binders) > 1)
-        return result._replace(message=f"Not answered: {name} is None.{again}")
+        message = f"Not answered: {name} is None."
+        if len(binders) > 1:
+            message += " It is set more than once, and the last time counts."
+        return result._replace(message=message)
     result = judged(result, reply.value, blanks, keys)
     if not helpers:
         return result
@@ -54,7 +56,7 @@ def mark(
 
 
 def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[Key]) -> Result:
-    """`result` with the verdict on a value. The parts share its points equally."""
+    """Return `result` with the verdict on a value. The parts share its points equally."""
     try:
         values = split(value, blanks)
     except Malformed as problem:
@@ -72,9 +74,13 @@ def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[K
         shown = f"({answer})" if key.blank.letters else f"{answer:.10g}"
         faults[index] = f"{shown} is not right."
         if mistake := key.mistake(answer, list(given.values())):
-            faults[index] += f" {mistake.message}" * (mistake not in mistakes)
+            if mistake not in mistakes:
+                faults[index] += f" {mistake.message}"
             mistakes.append(mistake)
-    lines = [f"{blanks[i].name}: " * (len(blanks) > 1) + faults[i] for i in sorted(faults)]
+    lines = [
+        f"{blanks[index].name}: {fault}" if len(blanks) > 1 else fault
+        for index, fault in sorted(faults.items())
+    ]
     share = points(result.max_score / len(blanks))
     checks = [
         Check(key.blank.name or "answer", i not in faults, share) for i, key in enumerate(keys)
@@ -89,7 +95,7 @@ def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[K
 
 
 def _read(runner: Runner, name: str, setup: Setup) -> Reply:
-    """Which reading counts never depends on which is right, or a file could guess twice."""
+    """Read the answer. How it is read never depends on what is right, or a file could guess."""
     graph = runner.graph
     if any("__name__" in s.reads for s in graph.needed([name])[graph.submission.main]):
         as_script = runner.read(setup._replace(as_script=True), name)

@@ -1,4 +1,4 @@
-"""A question with numbers drawn per student: its form, and the task that marks it."""
+"""Defines a question whose numbers are drawn for each student, and the task that marks it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -48,6 +48,7 @@ class Drawn(NamedTuple):
 
     @property
     def data_file(self) -> tuple[str, str] | None:
+        """The name and text of the student's own data file, if the question has one."""
         return self.values["data_file"]() if "data_file" in self.values else None
 
     @property
@@ -59,7 +60,7 @@ class Drawn(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Answered by setting the variable `id`.
+    """A question that is answered by setting the variable `id`.
 
     generate: returns the values that the texts mention, by name, or None to be drawn again.
         `answer` is a Number, a Choice or a list of them; `figure` and `data_file`, if there, are
@@ -80,14 +81,16 @@ class Question(NamedTuple):
 
     @property
     def kind(self) -> str:
+        """The word that tells it from a code exercise."""
         return "question"
 
     @property
     def uses(self) -> tuple[str, ...]:
+        """The exercises that its key needs, of which there are none."""
         return ()
 
     def draw(self, seed: int, convention: Any) -> Drawn:
-        """The first numbers from this seed on which no known mistake gives the right answer."""
+        """Return the first numbers from this seed on which no known mistake looks right."""
         stream, causes = Random(f"{seed}/{self.id}"), list[str]()
         course = convention.restricted(self.objectives)
         draw = Draw(lambda options: int(stream.random() * options), stream, course, {}, False)
@@ -105,6 +108,7 @@ class Question(NamedTuple):
         raise UsageError(f"{self.id} has no usable numbers in {MOST_REDRAWS} draws: {cause}.")
 
     def pose(self, seed: int, convention: Any) -> Posed:
+        """Return the question as the student with this seed reads it, with its working."""
         from . import question_text as text
 
         values, keys, _ = drawn = self.draw(seed, convention)
@@ -146,13 +150,15 @@ class QuestionTask:
 
     @cached_property
     def posed(self) -> Posed:
-        """Only a task made from a question has this; one from JSON does not."""
+        """The question's texts. A task that was read from JSON has none."""
         return self._pose()
 
     def mark(self, runner: Runner, helpers: Helpers | None = None) -> Result:
+        """Read the student's answer, and mark it."""
         return mark(runner, self.spec, self.blanks, self.keys, self._data_file, helpers)
 
     def to_json(self) -> dict[str, Any]:
+        """Return the task as plain data, for a practice file."""
         return {
             "id": self.spec.id,
             "points": self.spec.points,
@@ -166,6 +172,7 @@ class QuestionTask:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "QuestionTask":
+        """Make a task from what `to_json` returned."""
         blanks = [Blank(**blank) for blank in data["blanks"]]
         task = cls.__new__(cls)
         task._hold(data["id"], data["points"], blanks, data["data_file"])

@@ -1,23 +1,27 @@
-"""A question's words: its templates filled in, its options, and how to answer it."""
+"""Writes a question's words: its templates filled in, its options, and how to answer it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from textwrap import dedent
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined, Template
 
 from .answer_key import Key
 from .answers import Blank
 
 
 def render(source: str, names: Mapping[str, Any]) -> str:
+    """Fill in a Jinja2 source with the question's values."""
     return _template(source).render(names).strip()
 
 
 @cache
-def _template(source: str) -> Template:
+def _template(source: str) -> Any:
+    # The student edition marks questions but words none, and comes without Jinja2.
+    from jinja2 import Environment, StrictUndefined
+
     return Environment(undefined=StrictUndefined, finalize=_printed).from_string(dedent(source))
 
 
@@ -32,10 +36,12 @@ def _printed(value: Any) -> Any:
 
 
 def statement(id: str, text: str, keys: Sequence[Key]) -> str:
+    """Return the question's text, followed by its options and the form of its answer."""
     paragraphs = [text]
     for key in keys:
         if key.options:
-            paragraphs += [f"For `{key.blank.name}`:"] * (len(keys) > 1)
+            if len(keys) > 1:
+                paragraphs.append(f"For `{key.blank.name}`:")
             lines = [f"- ({k}) {option}" for k, option in zip(key.blank.letters, key.options)]
             paragraphs.append("\n".join(lines))
     blanks = [key.blank for key in keys]
@@ -50,14 +56,16 @@ def statement(id: str, text: str, keys: Sequence[Key]) -> str:
 
 
 def _wanted(blank: Blank) -> str:
-    """Letters as code, so that no typesetter curls their quotes."""
-    return blank.wanted.replace(' "', ' `"').replace('" ', '"` ') + "`" * bool(blank.letters)
+    """Set the letters as code, so that no typesetter curls their quotes."""
+    return re.sub(r'"\w"', r"`\g<0>`", blank.wanted)
 
 
 def assignment(id: str, sources: Sequence[str]) -> str:
+    """Return the line of Python that sets the answer to these values."""
     return f"{id} = {sources[0] if len(sources) == 1 else '(' + ', '.join(sources) + ')'}"
 
 
 def starter(id: str, blanks: Sequence[Blank]) -> str:
+    """Return the line that a student fills in."""
     names = ", ".join(blank.name for blank in blanks)
     return f"{id} = None  # {blanks[0].wanted if len(blanks) == 1 else f'({names})'}"

@@ -1,4 +1,4 @@
-"""What a student's code may use, for each exercise."""
+"""States what a student's code may use."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ MOST_WRITTEN = 512 * MB
 
 
 class Limits(NamedTuple):
-    """CPU time is limited rather than wall time, so that a busy host fails nobody.
+    """The limits of one exercise. They count CPU time, so that a busy host fails nobody.
 
     idle_seconds: time spent asleep or blocked, which a wait for a free core does not count towards.
     """

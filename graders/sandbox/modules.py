@@ -12,7 +12,7 @@ from .proxy import Ask, asking, copying
 
 
 class Step(NamedTuple):
-    """A statement. Without `code`, it is a definition that is broken: its names are unbound."""
+    """One statement to run. Without `code` it is a broken definition, whose names are unbound."""
 
     number: int
     code: bytes | None
@@ -20,8 +20,9 @@ class Step(NamedTuple):
 
 
 class Program(NamedTuple):
-    """modules: the steps of each, by dotted name.
+    """All that a worker needs to load a submission.
 
+    modules: the steps of each, by dotted name.
     helpers: functions that the grader answers instead, with their parameters.
     copied: functions that are given a copy of an argument, each with that argument's position.
     refused: libraries that may be imported but not called.
@@ -38,7 +39,7 @@ class Program(NamedTuple):
 
 
 class Importer:
-    """`run(step, action)` carries out one statement, and survives whatever it raises."""
+    """Builds the student's modules. `run` carries out a statement, and survives its errors."""
 
     def __init__(
         self,
@@ -52,6 +53,7 @@ class Importer:
         }
 
     def main(self) -> ModuleType:
+        """Run the main file, and return it as a module."""
         program = self._program
         sys.meta_path.insert(0, self)
         for name in set(program.modules) - {program.main}:
@@ -62,6 +64,7 @@ class Importer:
         return module
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """Tell Python's import system that we load the student's own modules."""
         package = name in self._parents or name in self._program.packages
         if package or name in self._program.modules:
             loader: Any = self  # importlib.abc, with the base class, is slow to import.
@@ -69,9 +72,11 @@ class Importer:
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:
-        return None
+        """Leave the making of the empty module to Python."""
+        return
 
     def exec_module(self, module: ModuleType) -> None:
+        """Run the chosen statements of one of the student's modules."""
         self._execute(module, module.__name__)
 
     def _execute(self, module: ModuleType, name: str) -> None:

@@ -1,4 +1,4 @@
-"""The grader's side of the channel to one worker. Nothing that the worker says is trusted."""
+"""Talks to one worker on the grader's behalf. Nothing that the worker says is trusted."""
 
 import pickle
 import re
@@ -31,6 +31,7 @@ class Failure(NamedTuple):
 
     @property
     def is_timeout(self) -> bool:
+        """Whether the worker was stopped at a time limit."""
         return self.kind in ("cpu", "idle")
 
     @property
@@ -46,6 +47,7 @@ class Failure(NamedTuple):
 
     @classmethod
     def from_reply(cls, reply: dict[str, Any]) -> "Failure":
+        """Read the exception that a worker reports. Raise Garbled if it is malformed."""
         try:
             error = reply["error"]
             frames = tuple((str(file), int(line)) for file, line in error["frames"][:40])
@@ -56,12 +58,14 @@ class Failure(NamedTuple):
 
 
 class Died(Exception):
+    """The worker has ended, and `failure` says how."""
+
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
 
 
 class Session:
-    """`oracle(name, arguments)` answers the worker's calls to helpers that are stood in for."""
+    """One worker's life. `oracle` answers its calls to the helpers that are replaced."""
 
     def __init__(
         self, launcher: Launcher, limits: Limits, oracle: Callable[[str, Any], tuple[bool, Any]]
@@ -78,7 +82,7 @@ class Session:
         most: int,
         meanwhile: Callable[[], object] = lambda: None,
     ) -> Iterator[dict[str, Any]]:
-        """The replies to one request, the last of which has the key `done`. May raise Died."""
+        """Send a request and yield the replies, of which the last has `done`. May raise Died."""
         try:
             with self.watchdog.watching(limits):
                 self._send(request)
@@ -95,6 +99,7 @@ class Session:
             raise self.death(garbled=isinstance(error, channel.Garbled)) from None
 
     def death(self, garbled: bool) -> Died:
+        """Close the session, and return the exception that says how its worker ended."""
         status, last_words = self.close()
         if not self._ready:
             said = last_words.decode(errors="replace").strip()[-300:]
@@ -110,6 +115,7 @@ class Session:
         return Died(Failure("signal", signal.strsignal(-status) or str(-status), frames))
 
     def close(self) -> tuple[int, bytes]:
+        """End the worker, and return its exit status and what it wrote as it died."""
         if self._ending is None:
             self.watchdog.stop()
             self._ending = 0, b""

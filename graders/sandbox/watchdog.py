@@ -14,7 +14,7 @@ _TICK = 0.1
 
 
 class Watchdog:
-    """`verdict` becomes the limit that was passed: cpu, idle, memory or disk.
+    """Watches one worker. `verdict` becomes the limit that it passed: cpu, idle, memory or disk.
 
     `cpu` and `idle` are the seconds that the latest request has used.
     """
@@ -45,6 +45,7 @@ class Watchdog:
             self.cpu += min(time.monotonic() - start, 2 * _TICK)
 
     def stop(self) -> None:
+        """Stop watching, and wait for the watching thread to end."""
         self._over.set()
         self._thread.join()
 

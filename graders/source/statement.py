@@ -1,4 +1,4 @@
-"""One top-level statement, and the names that it binds, reads and changes."""
+"""Describes one top-level statement, and the names that it binds, reads and changes."""
 
 import __future__
 
@@ -19,7 +19,7 @@ _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "typing", "dataclasses")
 
 
 class Origin(NamedTuple):
-    """A script or a cell."""
+    """The script or the cell that a statement stands in."""
 
     file: str
     cell: int | None
@@ -31,12 +31,13 @@ class Origin(NamedTuple):
         return f"<{self.file}#{self.cell or ''}>"
 
     def at(self, line: int) -> Location:
+        """Return the location of a line, with its text."""
         code = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
         return Location(self.file, line, self.cell, code)
 
 
 class Import(NamedTuple):
-    """`import module`, or `from module import name`, with `level` leading dots."""
+    """One import: `import module`, or `from module import name`, with `level` leading dots."""
 
     module: str
     name: str = ""
@@ -58,7 +59,7 @@ class Mentions(NamedTuple):
 
 
 class Statement:
-    """Either a parsed `node`, or text that does not parse and its `problem`."""
+    """A top-level statement: a parsed `node`, or text that does not parse and its `problem`."""
 
     def __init__(
         self,
@@ -80,14 +81,17 @@ class Statement:
 
     @property
     def location(self) -> Location:
+        """The statement's first line, or the line of its syntax error."""
         return self.origin.at((self.problem and self.problem.lineno) or self.line)
 
     @property
     def is_import(self) -> bool:
+        """Whether it is an import."""
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
     def is_definition(self) -> bool:
+        """Whether it defines a function or a class."""
         return isinstance(self.node, (*FUNCTIONS, ast.ClassDef))
 
     @property
@@ -110,13 +114,14 @@ class Statement:
 
     @property
     def is_placeholder(self) -> bool:
-        """A function whose body is still a starter's, or an answer still set to None."""
+        """Whether it is a function with a starter's empty body, or an answer set to None."""
         if isinstance(self.node, ast.Assign):
             return _is_nothing(self.node.value)
         return isinstance(self.node, FUNCTIONS) and all(map(_does_nothing, self.node.body))
 
     @cached_property
     def code(self) -> CodeType | None:
+        """The compiled statement, or None if it does not compile."""
         if self.node is None:
             return None
         # Annotations stay unevaluated, so that a type from a missing library costs nothing.
@@ -137,9 +142,11 @@ class Statement:
 
     @cached_property
     def mentions(self) -> Mentions:
+        """The names, attributes, imports and strings in its text."""
         found = Mentions(set(), set(), set(), set(), set(), set(), set(), [], [])
-        for node in ast.walk(self.node) if self.node else ():
-            _note(node, found)
+        if self.node:
+            for node in ast.walk(self.node):
+                _note(node, found)
         return found
 
     @cached_property

@@ -52,6 +52,7 @@ class Submission:
 
     @stand_ins.setter
     def stand_ins(self, stand_ins: Mapping[str, str]) -> None:
+        """Set the modules that are supplied where the submission lacks its own."""
         if stand_ins != self.stand_ins:
             self._finder.use_stand_ins(stand_ins)
             self._definitions = Definitions(self._finder)

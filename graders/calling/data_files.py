@@ -1,0 +1,26 @@
+"""Finds the data files that a student's code names, so that its worker can be given copies."""
+
+from collections.abc import Iterable
+
+from ..sandbox.limits import MB
+from ..source.statement import Statement
+from ..source.submission import Submission
+
+_MOST_DATA = 100 * MB
+
+
+def named_data(submission: Submission, statements: Iterable[Statement]) -> dict[str, bytes]:
+    """Return the content of each file of the submission that a string in the code names."""
+    data: dict[str, bytes] = {}
+    size = 0
+    for statement in statements:
+        strings = [text for text in statement.mentions.strings if len(text) < 200][:50]
+        # Two strings in a row may be the arguments of os.path.join.
+        joined = [f"{folder}/{file}" for folder, file in zip(strings, strings[1:])]
+        for name in sorted({*strings, *joined} - data.keys()):
+            content = submission.data(name) if "." in name else None
+            if content is not None:
+                size += len(content)
+                if size <= _MOST_DATA:
+                    data[name] = content
+    return data
