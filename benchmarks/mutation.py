@@ -19,11 +19,12 @@ import click
 
 from ridgemark.course.authoring.soundness import CONVENTIONS
 from ridgemark.exercises import catalogue, notation
+from ridgemark.graders.calling.caller import Caller
 from ridgemark.graders.calling.runner import Rules, Runner
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.sandbox.limits import Limits
-from ridgemark.graders.scoring.attempt import Attempt, Caller
+from ridgemark.graders.scoring.attempt import Attempt
 from ridgemark.graders.source.files import Folder
 from ridgemark.graders.source.graph import Graph
 from ridgemark.graders.source.notebook import Cell

@@ -7,16 +7,17 @@ practice cases, in a worker that has not seen them.
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from .calling.caller import Caller
 from .calling.clock import Clock
 from .calling.runner import Rules, Runner
 from .calling.runners import Runners
 from .diagnosis.feedback import bare_result, explained_result
+from .questions.answerable import Answerable
 from .report import Report, Result
 from .sandbox.launcher import Launcher
-from .scoring.attempt import Caller
 from .scoring.scorer import Scorer
 from .source.submission import Submission
-from .tasks.task import Answerable, Spec, Task
+from .tasks.task import Spec, Task
 
 Item = Task | Answerable
 # The share of the time asleep that the run on practice cases may take, beside the official one.

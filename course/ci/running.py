@@ -22,8 +22,9 @@ from ..output.plain_text import inert
 
 if TYPE_CHECKING:
     from ridgemark.graders.calling.runner import Rules
+    from ridgemark.graders.questions.answerable import Answerable
     from ridgemark.graders.source.submission import Submission
-    from ridgemark.graders.tasks.task import Answerable, Task
+    from ridgemark.graders.tasks.task import Task
 
 SETTINGS_FILE = "bundle.json"
 # The container's memory also holds the grader, the workers' template and the platform's harness.

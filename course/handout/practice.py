@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.errors import UsageError
+from ridgemark.graders.oracles.freeze import freeze
+from ridgemark.graders.questions.answerable import Answerable
 from ridgemark.graders.report import printable
 from ridgemark.graders.source.files import read_file
 from ridgemark.graders.tasks.frozen_task import (
@@ -20,12 +22,11 @@ from ridgemark.graders.tasks.frozen_task import (
     FrozenTask,
     checked_spec,
     deflate,
-    freeze,
     inflate,
     reading,
 )
 from ridgemark.graders.tasks.frozen_values import NotData
-from ridgemark.graders.tasks.task import Answerable, Suspect, Task
+from ridgemark.graders.tasks.task import Suspect, Task
 
 from .header import PRACTICE_FILE as PRACTICE_FILE
 from .header import checked_rules, stored_rules

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.errors import UnusableSubmission, UsageError, did_you_mean, nearest
 from ridgemark.graders.grading import grade
+from ridgemark.graders.questions.answerable import Answerable
 from ridgemark.graders.report import Report, printable
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.source.submission import SeveralSolutions, Submission, open_submission
-from ridgemark.graders.tasks.task import Answerable, Task
+from ridgemark.graders.tasks.task import Task
 
 from ..edition import IS_STUDENT, needs_full_package
 from ..handout.header import MARKER, PRACTICE_FILE, Header, damaged, read_header

@@ -13,7 +13,8 @@ from ridgemark import course, exercises, graders, reference
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracles.oracle_task import OracleTask
-from ridgemark.graders.tasks.task import Answerable, Task
+from ridgemark.graders.questions.answerable import Answerable
+from ridgemark.graders.tasks.task import Task
 from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..calling.caller import is_vector
 from ..exercise import Case
 from ..expectations import numeric
 from ..report import Finding
-from ..scoring.attempt import Attempt, is_vector
+from ..scoring.attempt import Attempt
 from ..scoring.rereading import Recalled, fits, reread
 from .loops import idle_cases
 

@@ -13,6 +13,7 @@ from ..report import Difference, Example, printable
 from ..sandbox.channel import Opaque
 from ..sandbox.labels import is_pandas, labels_of
 from ..scoring.attempt import Attempt
+from ..scoring.tolerance import wrong_outputs
 
 EFFORT, DEEP_EFFORT = 25, 400
 _MOST_ENTRIES = 40
@@ -28,7 +29,7 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
     def is_plainly_wrong(case: Case) -> bool:
         # A value can also fail by being a little off on most cases, and within the slack on each.
         reply, expected = seen[case]
-        return bool(caller.faults(caller.values(reply), case, expected))
+        return bool(wrong_outputs(caller.values(reply), case, expected))
 
     with np.errstate(all="ignore"):
         scored = min(seen, key=lambda case: (not is_plainly_wrong(case), case.size), default=None)
@@ -45,7 +46,7 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
         seen[case] = reply, expected
         if attempt.failure:
             return bool(reply.failure and reply.failure.kind == attempt.failure.kind)
-        faults = caller.faults(caller.values(reply), case, expected)
+        faults = wrong_outputs(caller.values(reply), case, expected)
         return any(attempt.passed or attempt.wrong[name] for name in faults)
 
     with np.errstate(all="ignore"):
@@ -58,7 +59,7 @@ def _example(
 ) -> Example:
     caller, differences = attempt.caller, []
     values = caller.values(reply)
-    faults = caller.faults(values, case, expected) or [n for n in expected if attempt.wrong[n]]
+    faults = wrong_outputs(values, case, expected) or [n for n in expected if attempt.wrong[n]]
     for name in faults if values else ():
         yours, right = values.get(name), attempt.task.answer(case, name)
         digits = next((d for d in (4, 6, 9) if shown(yours, d) != shown(right, d)), 12)

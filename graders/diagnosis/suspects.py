@@ -149,7 +149,7 @@ def _reproduces(attempt: Attempt, output: str, suspect: Suspect, index: int) -> 
     expectation, value = suspect.on(index), attempt.values[index][output]
     if expectation is None or expectation is CRASH:
         return None if expectation is None else False
-    if attempt.caller.accepts(expectation, value, attempt.task.cases[index]):
+    if is_within(expectation.distance(value), attempt.task.cases[index]):
         # A suspect that gives the right value cannot account for a wrong one, however near.
         right = attempt.task.expected[index][output]
         harmless = isinstance(expectation, Close) and right.distance(expectation.value) <= 1
@@ -160,5 +160,5 @@ def _reproduces(attempt: Attempt, output: str, suspect: Suspect, index: int) -> 
         told = ~np.isnan(predicted)
         if yours.shape == told.shape and told.ndim == 1 and not told.all():
             rest, case = expectation.like(predicted[told]), attempt.task.cases[index]
-            return attempt.caller.accepts(rest, yours[told], case) if told.any() else None
+            return is_within(rest.distance(yours[told]), case) if told.any() else None
     return None if all(v is not None and not np.isfinite(v).all() for v in both) else False

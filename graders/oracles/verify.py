@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..calling.caller import Caller
 from ..calling.clock import Clock
 from ..calling.runner import Replies, Reply, Rules, Runner
 from ..diagnosis.suspects import culprits
@@ -14,7 +15,8 @@ from ..grading import grade
 from ..report import Result
 from ..sandbox.launcher import Launcher
 from ..sandbox.session import Failure
-from ..scoring.attempt import Attempt, Caller
+from ..scoring.attempt import Attempt
+from ..scoring.tolerance import wrong_outputs
 from ..source.files import Folder
 from ..source.graph import Graph
 from ..source.notebook import Cell
@@ -85,7 +87,7 @@ def _model_problems(
 
         def fails(case: Case) -> bool:
             values = caller.values(caller.run([case]).replies[0])
-            return bool(caller.faults(values, case, tasks[0].expect(case)))
+            return bool(wrong_outputs(values, case, tasks[0].expect(case)))
 
         found = None if failed else shrink(tasks[0].draw, fails, 10 * len(tasks), tasks[0].seed)
     finally:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..calling.caller import SURPLUS
 from ..expectations import Close, numeric
 from ..report import Check, Finding, points
-from .attempt import SURPLUS, Attempt
+from .attempt import Attempt
 
 _KEPT_WHEN_WRONG_AT_EDGE = 4 / 5
 _KEPT_WHEN_REARRANGED = 9 / 10

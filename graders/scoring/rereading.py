@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..calling.caller import SURPLUS, Caller
 from ..diagnosis.loops import idle_cases, steps_of
 from ..expectations import numeric
 from ..report import Finding
-from .attempt import SURPLUS, Attempt, Caller
+from .attempt import Attempt
+from .tolerance import is_within
 
 Recalled = tuple[Attempt, tuple[Finding, ...]]
 # Every order of up to five values.
@@ -85,7 +87,7 @@ def _read(attempt: Attempt, reading: Caller, name: str) -> Iterator[tuple[int, A
 def _is_right(attempt: Attempt, reading: Caller, name: str) -> bool:
     task = attempt.task
     return all(
-        reading.accepts(task.expected[i][name], value, task.cases[i])
+        is_within(task.expected[i][name].distance(value), task.cases[i])
         for i, value in _read(attempt, reading, name)
     )
 

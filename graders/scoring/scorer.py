@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ..calling.caller import Caller
 from ..calling.runner import Runner, Setup
 from ..calling.stand_ins import StandIns
 from ..tasks.task import Task
-from .attempt import Attempt, Caller
+from .attempt import Attempt
 from .credit import Credit, credit, halved
 
 

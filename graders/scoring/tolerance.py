@@ -5,10 +5,12 @@ how far off an optimizer may stop on it. An optimizer is far closer than that on
 whereas a slightly wrong formula is off on all that it affects, and that tells the two apart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
+from typing import Any
 
 from ..exercise import Case
+from ..expectations import Expectation
 
 # However large the slack, the median case must be within this distance.
 _TYPICAL = 50
@@ -24,6 +26,17 @@ _STALLED = 10_000
 def is_within(distance: float, case: Case) -> bool:
     """Return whether a value at this distance, in tolerances, can be right on this one case."""
     return bool(distance <= _slack(case))
+
+
+def wrong_outputs(
+    values: Mapping[str, Any], case: Case, expected: Mapping[str, Expectation]
+) -> list[str]:
+    """Return the names of the returned values that are missing or wrong on one case."""
+    return [
+        name
+        for name, expectation in expected.items()
+        if name not in values or not is_within(expectation.distance(values[name]), case)
+    ]
 
 
 def wrong_cases(distances: Sequence[float], cases: Sequence[Case]) -> list[int]:

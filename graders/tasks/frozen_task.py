@@ -1,15 +1,12 @@
 """A task backed by data alone, so that it scores and names mistakes without any solution."""
 
 import io
-import warnings
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import takewhile
 from math import isfinite
-from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,14 +16,10 @@ from ..expectations import Expectation
 from ..report import Finding, printable
 from ..sandbox import channel
 from ..sandbox.limits import MB
-from .frozen_values import NotData, pack, unpack
+from .frozen_values import unpack
 from .task import CRASH, Spec, Suspect, Task
 
-if TYPE_CHECKING:
-    from ..oracles.oracle_task import OracleTask
-
 LARGEST_PART = 16 * MB
-_SMALL_CASES = 5
 _MALFORMED = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, RecursionError, TypeError),
     *(ValueError, channel.Garbled, zlib.error),
@@ -56,52 +49,6 @@ def deflate(message: Any) -> bytes:
 def inflate(part: bytes) -> Any:
     frame = zlib.decompressobj().decompress(part, LARGEST_PART + 8)
     return channel.read(io.BytesIO(frame), LARGEST_PART)
-
-
-def freeze(task: "OracleTask", rivals: Callable[[str], Iterable[Suspect]]) -> Frozen:
-    """The cases, each single mistake and the given rivals of each output. Raises NotData."""
-    count, outputs = len(task.cases), task.spec.returns
-
-    def record(case: Case, expected: Mapping[str, Expectation]) -> Any:
-        inputs = {n: case.inputs[n] for n in (*task.spec.arguments, "slack") if n in case.inputs}
-        return pack((inputs, dict(expected), {name: task.answer(case, name) for name in outputs}))
-
-    def outcomes(suspects: Iterable[Suspect]) -> list[Any]:
-        return [[s.findings, [_outcome(s.on(i)) for i in range(count)]] for s in suspects]
-
-    with np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
-        cases = {
-            "scored": list(map(record, task.cases, task.expected)),
-            "edges": [task.edge(index) for index in range(count)],
-            "small": [record(case, task.expect(case)) for case in _small_cases(task)],
-        }
-        singles = {o: takewhile(lambda s: len(s.findings) == 1, task.suspects(o)) for o in outputs}
-        mistakes = {
-            "suspects": [outcomes(singles[output]) for output in outputs],
-            "rivals": [outcomes(rivals(output)) for output in outputs],
-        }
-    try:
-        return Frozen(deflate(cases), deflate(mistakes))
-    except channel.TooLarge:
-        raise NotData(f"more than {LARGEST_PART // MB} MB of values") from None
-
-
-def _outcome(expectation: Any) -> Any:
-    try:
-        return pack(expectation)
-    except NotData:
-        return CRASH  # Such as a complex result: it matches nothing that a worker can send.
-
-
-def _small_cases(task: "OracleTask") -> list[Case]:
-    """The simplest case, then others of whole numbers; the first two picks ask for those."""
-    cases, stream = [task.simplest()], Random(0)
-    for seed in range(1, _SMALL_CASES):
-        picks = [seed, 0]
-        pick = partial(lambda n, first: first.pop() if first else stream.randrange(n), first=picks)
-        cases.append(task.draw(pick))
-    return [cases[0], *sorted(cases[1:], key=lambda case: case.size)]
 
 
 def checked_spec(fields: Sequence[Any]) -> Spec:

@@ -2,12 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from ..calling.runner import Helpers, Runner
 from ..exercise import Case, Property
 from ..expectations import Expectation
-from ..report import Finding, Result
+from ..report import Finding
 
 
 class Spec(NamedTuple):
@@ -94,11 +93,3 @@ class Task(ABC):
     def with_setting(self, name: str, value: Any) -> "Task":
         """Return this task with another value for one of its `settings`."""
         raise NotImplementedError
-
-
-class Answerable(Protocol):
-    """What is answered with a top-level value rather than a function, and marks that itself."""
-
-    spec: Spec
-
-    def mark(self, runner: Runner, helpers: Helpers | None = None) -> Result: ...

@@ -1,0 +1,94 @@
+"""Calls a student's function on a task's cases, and names the values that it returns."""
+
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..exercise import NOTHING, Case
+from ..sandbox.channel import Opaque, entries
+from ..tasks.task import Task
+from .runner import Replies, Reply, Runner, Setup
+
+Values = Mapping[str, Any]
+# Stands among the names of the returned values for one that was not asked for.
+SURPLUS = ""
+_MANY_ENTRIES = 2000
+
+
+def is_vector(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 1
+
+
+class Caller(NamedTuple):
+    """One way to call the student's function.
+
+    columns: vectors are passed with shape (n, 1), except those named in `flat`.
+    source: gives what is passed for an argument, if not the case's input of that name.
+    order, returns: the arguments and the returned values, if not in the task's order.
+    readers: how to get a returned value out of what was handed back in its place.
+    following: the task that is graded next, whose cases are drawn while this one runs.
+    """
+
+    runner: Runner
+    task: Task
+    function: str
+    setup: Setup = Setup()
+    columns: bool = False
+    flat: tuple[str, ...] = ()
+    source: Callable[[Case, str], Any] | None = None
+    order: tuple[str, ...] = ()
+    returns: tuple[str, ...] = ()
+    readers: Mapping[str, Callable[[Any], Any]] = NOTHING
+    blank: float = np.nan
+    following: Task | None = None
+
+    def arguments(self, case: Case) -> list[Any]:
+        def laid_out(name: str) -> Any:
+            value = self.source(case, name) if self.source else case.inputs[name]
+            upright = self.columns and name not in self.flat and is_vector(value)
+            return value[:, None] if upright else value
+
+        return [laid_out(name) for name in self.order or self.task.spec.arguments]
+
+    def layouts(self) -> list["Caller"]:
+        """Flat vectors; columns; and columns beside flat weights, as an optimizer passes them."""
+        spec = self.task.spec
+        weights = tuple(name for name in spec.arguments if name in ("w", "w0"))
+        ways = [(False, ()), (True, ()), *[(True, weights)] * bool(weights)]
+        allowed = ways if spec.columns else ways[:1]
+        return [self._replace(columns=columns, flat=flat) for columns, flat in allowed]
+
+    def run(self, cases: Sequence[Case]) -> Replies:
+        answered = self.runner.call(
+            self.setup,
+            self.function,
+            [self._pickled(case) for case in cases],
+            blank=self.blank,
+            meanwhile=lambda: (self.task.expected, self.following and self.following.cases),
+        )
+        return answered._replace(replies=list(map(self._bounded, answered.replies, cases)))
+
+    def _bounded(self, reply: Reply, case: Case) -> Reply:
+        """A value far larger than the answer is wrong, and would take minutes to diagnose."""
+        if (count := entries(reply.value)) < _MANY_ENTRIES:
+            return reply
+        answers = [self.task.answer(case, name) for name in self.task.spec.returns]
+        return reply if count < 10 * entries(answers) else reply._replace(value=Opaque("huge"))
+
+    def _pickled(self, case: Case) -> bytes:
+        if (form := (self.order, self.columns, self.flat, self.source)) not in case.pickles:
+            case.pickles[form] = pickle.dumps(self.arguments(case))
+        return case.pickles[form]
+
+    def values(self, reply: Reply) -> Values:
+        """The returned values by name; none at all if they are not the right number."""
+        names, value = list(self.returns or self.task.spec.returns), reply.value
+        if reply.failure:
+            return {}
+        parts = [value] if len(names) == 1 else value
+        several = isinstance(parts, list) or getattr(parts, "ndim", 0) > 0
+        values = dict(zip(names, parts)) if several and len(parts) == len(names) else {}
+        values.pop(SURPLUS, None)
+        return values | {n: read(values[n]) for n, read in self.readers.items() if n in values}

@@ -1,0 +1,67 @@
+"""Stores a task's cases, answers and mistakes as data, for a `FrozenTask` to read."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import takewhile
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..exercise import Case
+from ..expectations import Expectation
+from ..sandbox import channel
+from ..sandbox.limits import MB
+from ..tasks.frozen_task import LARGEST_PART, Frozen, deflate
+from ..tasks.frozen_values import NotData, pack
+from ..tasks.task import CRASH, Suspect
+from .oracle_task import OracleTask
+
+_SMALL_CASES = 5
+
+
+def freeze(task: OracleTask, rivals: Callable[[str], Iterable[Suspect]]) -> Frozen:
+    """The cases, each single mistake and the given rivals of each output. Raises NotData."""
+    count, outputs = len(task.cases), task.spec.returns
+
+    def record(case: Case, expected: Mapping[str, Expectation]) -> Any:
+        inputs = {n: case.inputs[n] for n in (*task.spec.arguments, "slack") if n in case.inputs}
+        return pack((inputs, dict(expected), {name: task.answer(case, name) for name in outputs}))
+
+    def outcomes(suspects: Iterable[Suspect]) -> list[Any]:
+        return [[s.findings, [_outcome(s.on(i)) for i in range(count)]] for s in suspects]
+
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
+        cases = {
+            "scored": list(map(record, task.cases, task.expected)),
+            "edges": [task.edge(index) for index in range(count)],
+            "small": [record(case, task.expect(case)) for case in _small_cases(task)],
+        }
+        singles = {o: takewhile(lambda s: len(s.findings) == 1, task.suspects(o)) for o in outputs}
+        mistakes = {
+            "suspects": [outcomes(singles[output]) for output in outputs],
+            "rivals": [outcomes(rivals(output)) for output in outputs],
+        }
+    try:
+        return Frozen(deflate(cases), deflate(mistakes))
+    except channel.TooLarge:
+        raise NotData(f"more than {LARGEST_PART // MB} MB of values") from None
+
+
+def _outcome(expectation: Any) -> Any:
+    try:
+        return pack(expectation)
+    except NotData:
+        return CRASH  # Such as a complex result: it matches nothing that a worker can send.
+
+
+def _small_cases(task: OracleTask) -> list[Case]:
+    """The simplest case, then others of whole numbers; the first two picks ask for those."""
+    cases, stream = [task.simplest()], Random(0)
+    for seed in range(1, _SMALL_CASES):
+        picks = [seed, 0]
+        pick = partial(lambda n, first: first.pop() if first else stream.randrange(n), first=picks)
+        cases.append(task.draw(pick))
+    return [cases[0], *sorted(cases[1:], key=lambda case: case.size)]
