@@ -15,9 +15,9 @@ from ridgemark.graders.sandbox.limits import Limits
 from ridgemark.reference import PRESETS
 
 from ..tables.table import read_text
-from .exercise_list import Entry, Pool, read_entries
-from .lateness import LatePolicy, read_deadlines
-from .settings import Settings
+from .deadlines import LatePolicy, read_deadlines
+from .exercise_list import ExercisePool, ListedExercise, read_entries
+from .toml_table import TomlTable
 
 if TYPE_CHECKING:
     from ridgemark.graders.questions.question import Question
@@ -43,8 +43,8 @@ class Assignment(NamedTuple):
     path: Path | None
     title: str
     convention: str
-    entries: tuple[Entry, ...]
-    pools: tuple[Pool, ...]
+    entries: tuple[ListedExercise, ...]
+    pools: tuple[ExercisePool, ...]
     rules: Rules
     due: datetime | None
     late: LatePolicy
@@ -69,12 +69,6 @@ class Assignment(NamedTuple):
         questions = (self.load(entry.id).kind == "question" for entry in self.entries)
         return self.convention == "random" or bool(self.pools) or any(questions)
 
-    def files(self) -> list[Path]:
-        """All that official grading needs. The secret is made if there is none yet."""
-        from ..variants.record import Store
-
-        return [*self.sources, *Store(self.path).files()] if self.path else []
-
 
 def presets() -> list[str]:
     return sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
@@ -93,7 +87,7 @@ def load_assignment(source: str | Path) -> Assignment:
 
 
 def _read(path: Path) -> Assignment:
-    top = Settings.read(path)
+    top = TomlTable.read(path)
     if top.whole("format", 1, 1000, FORMAT) != FORMAT:
         raise top.error("format", f"is newer than {FORMAT}, which this Ridgemark reads: upgrade.")
     top.only(_KEYS)
@@ -148,7 +142,7 @@ def _find(
     raise LookupError(f"is not an exercise.{hint or advice}")
 
 
-def _limits(limits: Settings) -> Limits:
+def _limits(limits: TomlTable) -> Limits:
     usual = Limits()
     limits.only(Limits._fields)
     return Limits(
@@ -158,7 +152,7 @@ def _limits(limits: Settings) -> Limits:
     )
 
 
-def _libraries(top: Settings) -> tuple[str, ...]:
+def _libraries(top: TomlTable) -> tuple[str, ...]:
     if "scikit-learn" in str(top.values.get("libraries")):
         raise top.error("libraries", "takes the names that are imported: write sklearn.")
     libraries = top.names("libraries", Rules().libraries)
@@ -174,7 +168,7 @@ def _libraries(top: Settings) -> tuple[str, ...]:
     return libraries
 
 
-def _stand_ins(modules: Settings, folder: Path) -> dict[str, Path]:
+def _stand_ins(modules: TomlTable, folder: Path) -> dict[str, Path]:
     files = {module: Path(modules.text(module)) for module in modules.values}
     for module, file in files.items():
         if file.anchor or ".." in file.parts or not (folder / file).is_file():

@@ -11,8 +11,10 @@ from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
 from ridgemark.graders.report import printable
 from ridgemark.reference import Convention
 
-from .settings import Settings
+from .toml_table import TomlTable
 
+# The objectives that a convention defines, and that an exercise may say it depends on.
+OBJECTIVES = ("ridge", "logistic", "lasso")
 _INTERFACE_KEYS = ("function", "arguments", "returns", "fixed", "columns")
 _MOST_POINTS = 1000
 _MOST_ENTRIES = 200
@@ -22,7 +24,7 @@ _LARGEST_COUNT = 10_000
 Loader = Callable[[str], Any]
 
 
-class Entry(NamedTuple):
+class ListedExercise(NamedTuple):
     """One exercise as the assignment sets it. `id` is the exercise's own."""
 
     id: str
@@ -35,23 +37,25 @@ class Entry(NamedTuple):
         return self.interface.functions[0] if self.interface.functions else self.id
 
 
-class Pool(NamedTuple):
+class ExercisePool(NamedTuple):
     """Each student gets `choose` of the entries with these names."""
 
     choose: int
     names: tuple[str, ...]
 
 
-def read_entries(top: Settings, load: Loader) -> tuple[tuple[Entry, ...], tuple[Pool, ...]]:
+def read_entries(
+    top: TomlTable, load: Loader
+) -> tuple[tuple[ListedExercise, ...], tuple[ExercisePool, ...]]:
     """Every entry in order, those of pools too, and the pools."""
-    entries: list[Entry] = []
+    entries: list[ListedExercise] = []
     pools = []
     for item in _items(top, "exercises"):
         if "from" in item.values or "choose" in item.values:
             members = _members(item, load)
             choose = item.whole("choose", 1, len(members))
             if choose < len(members):
-                pools.append(Pool(choose, tuple(entry.name for entry in members)))
+                pools.append(ExercisePool(choose, tuple(entry.name for entry in members)))
             entries += members
         else:
             entries.append(_entry(item, load))
@@ -63,7 +67,7 @@ def read_entries(top: Settings, load: Loader) -> tuple[tuple[Entry, ...], tuple[
     return tuple(entries), tuple(pools)
 
 
-def _items(settings: Settings, key: str) -> Iterator[Settings]:
+def _items(settings: TomlTable, key: str) -> Iterator[TomlTable]:
     items = settings.values.get(key)
     if not (items and isinstance(items, list) and all(isinstance(i, str | dict) for i in items)):
         raise settings.wrong(key, 'a list of ids or tables, such as ["ridge", "cv_error"]')
@@ -74,7 +78,7 @@ def _items(settings: Settings, key: str) -> Iterator[Settings]:
         yield settings.inner(values, f"{key}, entry {number}: ")
 
 
-def _members(pool: Settings, load: Loader) -> list[Entry]:
+def _members(pool: TomlTable, load: Loader) -> list[ListedExercise]:
     pool.only(("choose", "from", "points"))
     shared = {"points": pool.number("points", 0, _MOST_POINTS)} if "points" in pool.values else {}
     members = []
@@ -86,7 +90,7 @@ def _members(pool: Settings, load: Loader) -> list[Entry]:
     return members
 
 
-def _entry(item: Settings, load: Loader) -> Entry:
+def _entry(item: TomlTable, load: Loader) -> ListedExercise:
     id = item.only(("id", "points", *_INTERFACE_KEYS)).text("id")
     try:
         exercise = load(id)
@@ -95,13 +99,13 @@ def _entry(item: Settings, load: Loader) -> Entry:
     points = item.number("points", 0, _MOST_POINTS, exercise.points)
     adapting = [key for key in _INTERFACE_KEYS if key in item.values]
     if not adapting:
-        return Entry(id, points)
+        return ListedExercise(id, points)
     if not isinstance(exercise, Exercise):
         raise item.error(adapting[0], f"is only for code exercises, and {id} is a question.")
-    return Entry(id, points, _interface(item, exercise))
+    return ListedExercise(id, points, _interface(item, exercise))
 
 
-def _interface(item: Settings, exercise: Exercise) -> Interface:
+def _interface(item: TomlTable, exercise: Exercise) -> Interface:
     fixed, inputs = item.table("fixed"), _inputs(exercise, {})
     interface = Interface(
         item.names("function"),
@@ -117,7 +121,7 @@ def _interface(item: Settings, exercise: Exercise) -> Interface:
     return interface
 
 
-def _require(item: Settings, key: str, names: Collection[str], known: Collection[str]) -> None:
+def _require(item: TomlTable, key: str, names: Collection[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             raise item.error(
@@ -127,7 +131,7 @@ def _require(item: Settings, key: str, names: Collection[str], known: Collection
             )
 
 
-def _fixed_value(fixed: Settings, key: str, usual: Any) -> Any:
+def _fixed_value(fixed: TomlTable, key: str, usual: Any) -> Any:
     """The value in the type that the generator gives that input."""
     value = fixed.values[key]
     numbers = value if isinstance(value, list) else [value]
@@ -168,7 +172,7 @@ def _inputs(exercise: Exercise, fixed: dict[str, Any], solve: bool = False) -> d
 
 
 def _inputs_when_fixed(
-    item: Settings, exercise: Exercise, interface: Interface, usual: Collection[str]
+    item: TomlTable, exercise: Exercise, interface: Interface, usual: Collection[str]
 ) -> dict[str, Any]:
     watched = _Watched(interface.fixed)
     try:

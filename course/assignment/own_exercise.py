@@ -15,7 +15,7 @@ from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.questions.question import Question
 from ridgemark.reference import Convention
 
-from ..variants.record import OBJECTIVES
+from .exercise_list import OBJECTIVES
 from .own_file import OwnFile
 from .own_solution import oracle_as_solution
 

@@ -92,5 +92,5 @@ class OwnFile:
 
 def _given(node: ast.AST) -> str | None:
     if isinstance(node, ast.Name):
-        return node.id if isinstance(node.ctx, ast.Store) else None
+        return node.id if isinstance(node.ctx, ast.DealFiles) else None
     return node.name if isinstance(node, ast.FunctionDef) else getattr(node, "arg", None)

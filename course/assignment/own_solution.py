@@ -4,15 +4,10 @@ import ast
 import builtins
 import re
 from symtable import SymbolTable, symtable
-from typing import TYPE_CHECKING
 
 from ridgemark.graders.exercise import Exercise
-from ridgemark.reference import PRESETS
 
 from .own_file import OwnFile
-
-if TYPE_CHECKING:
-    from .assignment import Assignment
 
 
 def oracle_as_solution(file: OwnFile, exercise: Exercise) -> str:
@@ -51,22 +46,3 @@ def _names(table: SymbolTable) -> tuple[set[str], set[str]]:
 def _imports_ours(statement: ast.stmt) -> bool:
     imports = (n for n in ast.walk(statement) if isinstance(n, ast.Import | ast.ImportFrom))
     return any(getattr(n, "level", 0) or "ridgemark" in ast.unparse(n) for n in imports)
-
-
-def check_texts(assignment: "Assignment") -> None:
-    """Renders what sheets and keys will show. Grading never does, so it does not load Jinja2."""
-    from ridgemark.exercises import notation
-
-    convention = PRESETS.get(assignment.convention, PRESETS["ng"])
-    for id, exercise in assignment.own.items():
-        if not isinstance(exercise, Exercise):
-            exercise.pose(0, convention)
-            continue
-        file = OwnFile(assignment.own_path(id))
-        if not exercise.solution:
-            problem = "the oracle cannot stand alone in an answer key, so give it a `solution`"
-            raise file.error(problem, "exercise")
-        with file.blamed("statement"):
-            notation.statement(exercise, convention)
-        with file.blamed("solution"):
-            ast.parse(notation.solution(exercise, convention), "solution")

@@ -17,7 +17,7 @@ from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import HALF, HALF_MEAN, MEAN, ONE
 
 from ..assignment.assignment import load_assignment
-from ..assignment.own_solution import check_texts
+from ..assignment.own_texts import check_texts
 from ..classrun.pool import cores
 
 # No preset has the ones column last, or a summed loss with an averaged penalty.

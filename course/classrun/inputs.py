@@ -11,11 +11,12 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
 from ..assignment.assignment import Assignment, load_assignment
-from ..assignment.lateness import LatePolicy, check_extensions
+from ..assignment.deadlines import LatePolicy
+from ..assignment.lateness import check_extensions
 from ..tables.roster import Student, read_roster, unused_columns
 from ..tables.table import NoHeader, read_table
 from ..variants.plan import Planner
-from ..variants.record import Store
+from ..variants.record import DealFiles
 from ..variants.variants import variant_of
 from .directory import Directory
 from .download import open_download
@@ -218,7 +219,7 @@ def _listed_students(options: Options, assignment: Assignment) -> list[Student]:
 
 
 def _dealt(assignment: Assignment) -> dict[str, Student]:
-    hands = Store(assignment.path).record().hands if assignment.path else {}
+    hands = DealFiles(assignment.path).record().hands if assignment.path else {}
     return {id: hand.student for id, hand in hands.items()}
 
 

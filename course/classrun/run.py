@@ -13,7 +13,7 @@ from ridgemark.graders.report import points
 from ..files import write_atomically
 from ..tables.roster import Student
 from ..variants.plan import Planner
-from ..variants.record import Store as CourseStore
+from ..variants.record import DealFiles
 from ..variants.variants import Variant, recorded, variant_of
 from .flags import SheetCheck
 from .gradebooks import UPLOADS, Entry
@@ -61,7 +61,7 @@ def grade_class(options: Options, progress: Progress = lambda items, _: items) -
     inputs = read_inputs(options)
     path = inputs.assignment.path
     # A preset has no secret, so its seals catch accidents but not forgery.
-    store = Store(options.out, CourseStore(path).secret() if path else b"")
+    store = Store(options.out, DealFiles(path).secret() if path else b"")
     with store.locked():
         return _Run(options, inputs, store).complete(progress)
 

@@ -6,14 +6,13 @@ then two for each function (see `Frozen`). Reading it needs neither oracles nor 
 
 import struct
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.errors import UsageError
-from ridgemark.graders.oracles.freeze import freeze
 from ridgemark.graders.questions.answerable import Answerable
 from ridgemark.graders.report import printable
 from ridgemark.graders.source.files import read_file
@@ -21,21 +20,13 @@ from ridgemark.graders.tasks.frozen_task import (
     Frozen,
     FrozenTask,
     checked_spec,
-    deflate,
     inflate,
     reading,
 )
-from ridgemark.graders.tasks.frozen_values import NotData
-from ridgemark.graders.tasks.task import Suspect, Task
+from ridgemark.graders.tasks.task import Task
 
 from .header import PRACTICE_FILE as PRACTICE_FILE
-from .header import checked_rules, stored_rules
-
-if TYPE_CHECKING:
-    from ridgemark.graders.oracles.oracle_task import OracleTask
-
-    from ..variants.plan import Plan
-    from ..variants.variants import Variant
+from .header import checked_rules
 
 _SIGNATURE = b"Ridgemark practice 1\n"
 _NUMBER = struct.Struct("<I")
@@ -50,58 +41,6 @@ class Practice(NamedTuple):
     rules: Rules
     mark: int
     left_out: tuple[str, ...]
-
-
-def frozen(task: "OracleTask") -> Frozen | None:
-    """None if its inputs or expectations are code.
-
-    Of the other conventions only the presets are kept: they give the stock answers.
-    """
-    from ridgemark.reference import PRESETS
-
-    objectives = task.exercise.objectives
-    stock = {
-        (name, preset.objective(name), preset.bias_penalized)
-        for name in objectives
-        for preset in PRESETS.values()
-    }
-
-    def rivals(output: str) -> Iterator[Suspect]:
-        for other, suspect in zip(task.convention.rivals(objectives), task.rivals(output)):
-            poses = {(name, other.objective(name), other.bias_penalized) for name in objectives}
-            if poses & stock and (other.bias_penalized or other.ones == "first"):
-                yield suspect
-
-    try:
-        return freeze(task, rivals)
-    except NotData:
-        return None
-
-
-def practice_file(
-    plan: "Plan",
-    variant: "Variant",
-    freezer: Callable[["OracleTask"], Frozen | None] = frozen,
-    tasks: Iterable[Any] | None = None,
-) -> bytes:
-    """`plan` must not be an official one. `tasks` are stored in place of the plan's, if given."""
-    from ..variants.header_tasks import header_of
-
-    header = header_of(plan, variant)
-    entries: list[dict[str, Any]] = []
-    parts: list[bytes] = []
-    stored_tasks: Iterable[Any] = plan.tasks if tasks is None else tasks
-    for task in stored_tasks:
-        if not isinstance(task, Task):
-            entries.append({"question": task.to_json()})
-        elif stored := freezer(task):  # type: ignore[arg-type]
-            entries.append({"spec": task.spec, "dealt": task.dealt})
-            parts += stored
-        else:
-            entries.append({"left_out": task.spec.id})
-    index = deflate([header.mark, header.title, stored_rules(header.rules), entries])
-    body = b"".join(_NUMBER.pack(len(part)) + part for part in (index, *parts))
-    return _SIGNATURE + _NUMBER.pack(zlib.crc32(body)) + body
 
 
 def read_practice(path: Path) -> Practice:
@@ -145,6 +84,12 @@ def _question(data: Any) -> Answerable:
         for value in (key.value, *(wrong.value for wrong in key.wrong)):
             key.source(value)  # Fails here, not in grading, if it is malformed.
     return task
+
+
+def join_parts(parts: Iterable[bytes]) -> bytes:
+    """Return the bytes of a practice file that has these parts."""
+    body = b"".join(_NUMBER.pack(len(part)) + part for part in parts)
+    return _SIGNATURE + _NUMBER.pack(zlib.crc32(body)) + body
 
 
 def _parts(body: bytes) -> list[bytes]:

@@ -16,9 +16,9 @@ from ..assignment.lateness import check_extensions
 from ..ci.practice_archive import ARCHIVE, COMMON, pack
 from ..ci.running import DID_NOT_FINISH, OWN_MEMORY_MB, Settings
 from ..files import write_atomically
-from ..handout.practice import frozen, practice_file
 from ..variants.header_tasks import header_of
 from ..variants.plan import Planner
+from ..variants.practice_writer import frozen, practice_file
 from ..variants.variants import Variant, recorded, variant_of
 from . import gradescope, prairielearn
 from .contents import common_files, private_files, render, write_folder, zipped

@@ -22,6 +22,7 @@ from ..assignment.assignment import OWN_FOLDER, Assignment, load_assignment
 from ..assignment.own_file import OwnFile
 from ..ci.running import SETTINGS_FILE, Settings
 from ..files import write_atomically
+from ..variants.record import official_files
 from ..wheel import build_wheel
 
 Files = dict[str, bytes]
@@ -35,7 +36,7 @@ _WELL_KNOWN = {name: name for name in ("scipy", *_USUAL)} | SOLVING_LIBRARIES
 def private_files(assignment: Assignment, settings: Settings) -> tuple[Files, str]:
     own = {}
     if path := assignment.path:
-        for file in (*assignment.files(), *_data_files(assignment)):
+        for file in (*official_files(assignment), *_data_files(assignment)):
             own[f"assignment/{file.relative_to(path.parent).as_posix()}"] = file.read_bytes()
         settings = settings._replace(assignment=f"assignment/{path.name}")
         _try_elsewhere(own, settings.assignment)

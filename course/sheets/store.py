@@ -7,7 +7,7 @@ from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.tasks.frozen_task import Frozen
 
 from ..files import write_atomically
-from ..handout.practice import frozen
+from ..variants.practice_writer import frozen
 
 
 def frozen_in(folder: Path, task: OracleTask) -> Frozen | None:

@@ -15,9 +15,9 @@ from ridgemark.templates.loader import environment
 
 from ..assignment.assignment import Assignment
 from ..handout.header import PRACTICE_FILE, Header, header_lines
-from ..handout.practice import practice_file
 from ..variants.header_tasks import header_of
 from ..variants.plan import Plan, Planner
+from ..variants.practice_writer import practice_file
 from ..variants.variants import Variant
 from . import markup, solutions, typeset
 from .notebook import notebook

@@ -12,8 +12,8 @@ from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import SCALES
 
 from ..assignment.assignment import Assignment
-from ..assignment.exercise_list import Entry
-from .record import OBJECTIVES, derive
+from ..assignment.exercise_list import OBJECTIVES, ListedExercise
+from .record import derive
 
 # A penalized bias is a weight like any other, so where its column stands would change no answer.
 _LAYOUTS = (Convention(), Convention(ones="last"), Convention(bias_penalized=True))
@@ -58,7 +58,7 @@ class _Dependence(NamedTuple):
         return objective.loss if self.scale else None
 
 
-def _dependence(exercise: Exercise, entry: Entry, name: str) -> _Dependence:
+def _dependence(exercise: Exercise, entry: ListedExercise, name: str) -> _Dependence:
     """Found by trial, so that an instructor's own exercise has nothing more to declare."""
     plain = Convention()
     task = OracleTask(exercise._replace(cases=_PROBES), plain, interface=entry.interface)
@@ -79,7 +79,7 @@ def _dependence(exercise: Exercise, entry: Entry, name: str) -> _Dependence:
 class Answers:
     """Tells conventions apart only where the right code for these entries differs."""
 
-    def __init__(self, assignment: Assignment, entries: Iterable[Entry]) -> None:
+    def __init__(self, assignment: Assignment, entries: Iterable[ListedExercise]) -> None:
         self._on = dict.fromkeys(OBJECTIVES, _Dependence())
         self._labels = False
         self.varying: set[str] = set()

@@ -18,8 +18,8 @@ from ridgemark.graders.tasks.task import Task
 from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment
-from ..assignment.exercise_list import Entry
-from .record import Store, convention_to_json, derive
+from ..assignment.exercise_list import ListedExercise
+from .record import DealFiles, convention_to_json, derive
 from .variants import Variant
 
 # Enough for every convention of a dozen exercises.
@@ -43,7 +43,9 @@ class Planner:
         self._code_task = lru_cache(_MOST_TASKS)(self._new_code_task)
         self._secret = b""
         if official:
-            self._secret = Store(assignment.path).secret() if assignment.path else _PRESET_SECRET
+            self._secret = (
+                DealFiles(assignment.path).secret() if assignment.path else _PRESET_SECRET
+            )
 
     def plan(self, variant: Variant) -> Plan:
         rules = self.assignment.rules
@@ -99,7 +101,7 @@ class Planner:
         return task(secret, practice=task(seed))
 
 
-def _fixed(entry: Entry) -> dict[str, object]:
+def _fixed(entry: ListedExercise) -> dict[str, object]:
     return {key: np.asarray(value).tolist() for key, value in entry.interface.fixed.items()}
 
 

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple
 from ridgemark.graders.errors import UsageError
 from ridgemark.reference import Convention, Objective, Scale
 
+from ..assignment.assignment import Assignment
+from ..assignment.exercise_list import OBJECTIVES
 from ..files import write_atomically
 from ..tables.roster import Student, is_safe_id
 
 FORMAT = 1
-OBJECTIVES = ("ridge", "logistic", "lasso")
 _RECORD_SUFFIX = ".dealt.json"
 
 
@@ -75,7 +76,7 @@ def convention_from_json(data: Any) -> Convention:
     raise ValueError("not a convention")
 
 
-class Store:
+class DealFiles:
     """The secret and the record of the assignment at `path`."""
 
     def __init__(self, path: Path) -> None:
@@ -158,6 +159,13 @@ class Store:
                     f"it to {self.record_path.name} and .{stem}.secret to "
                     f"{self.secret_path.name}. If not, move it away."
                 )
+
+
+def official_files(assignment: Assignment) -> list[Path]:
+    """Return all the files that official grading needs. The secret is made if there is none."""
+    if not assignment.path:
+        return []
+    return [*assignment.sources, *DealFiles(assignment.path).files()]
 
 
 def deal_id(secret: bytes) -> str:

@@ -14,7 +14,7 @@ from ridgemark.reference import PRESETS, Convention
 from ..assignment.assignment import Assignment
 from ..files import write_atomically
 from ..tables.roster import Student
-from .record import Hand, Record, Store, deal_id, derive
+from .record import DealFiles, Hand, Record, deal_id, derive
 from .record import convention_from_json as convention_from_json
 from .record import convention_to_json as convention_to_json
 
@@ -44,12 +44,12 @@ def deal(
     there was one even when both the record and the secret are lost.
     """
     if assignment.own:
-        from ..assignment.own_solution import check_texts
+        from ..assignment.own_texts import check_texts
 
         check_texts(assignment)
     if not assignment.path:
         return [_shared(assignment, student) for student in students]
-    store = Store(assignment.path)
+    store = DealFiles(assignment.path)
     if out:
         _refuse_another_deal(store, out)
     with store.locked() as secret:
@@ -79,9 +79,10 @@ def variant_of(assignment: Assignment, student_id: str | None) -> Variant:
         return _shared(assignment, Student(student_id or ""))
     assert assignment.path
     if not hands:
+        record = DealFiles(assignment.path).record_path.name
         raise UsageError(
             f"{assignment.path.name} gives each student a variant, and none is on record: run "
-            f"`grade sheets`, or restore {Store(assignment.path).record_path.name} and its secret."
+            f"`grade sheets`, or restore {record} and its secret."
         )
     if not student_id:
         raise UsageError(f"{assignment.path.name} gives each student a variant: add --student ID.")
@@ -102,7 +103,7 @@ def variety(assignment: Assignment) -> tuple[int, list[str]]:
 
 def _on_record(assignment: Assignment) -> tuple[Mapping[str, Hand], bool]:
     """The hands, and whether students' sheets differ, or did when they were dealt."""
-    record = Store(assignment.path).record() if assignment.path else Record()
+    record = DealFiles(assignment.path).record() if assignment.path else Record()
     _refuse_changed_convention(assignment, record.hands)
     _refuse_changed_questions(assignment, record)
     return record.hands, record.personal or assignment.is_personal
@@ -146,7 +147,7 @@ def _kept(assignment: Assignment, hand: Hand) -> tuple[str, ...]:
             assert assignment.path
             raise UsageError(
                 f"A pool now chooses {pool.choose}, but {hand.student.id} was dealt "
-                f"{', '.join(held)}. Undo that. {Store(assignment.path).start_over}"
+                f"{', '.join(held)}. Undo that. {DealFiles(assignment.path).start_over}"
             )
     names = {entry.name for entry in assignment.entries}
     return tuple(name for name in hand.exercises if name in names)
@@ -194,7 +195,7 @@ def _refuse_changed_convention(assignment: Assignment, hands: Mapping[str, Hand]
         assert assignment.path
         raise UsageError(
             f'{assignment.path.name}: convention is now "{assignment.convention}", but sheets '
-            f'were dealt with "random". Undo that. {Store(assignment.path).start_over}'
+            f'were dealt with "random". Undo that. {DealFiles(assignment.path).start_over}'
         )
 
 
@@ -222,13 +223,13 @@ def _refuse_changed_questions(assignment: Assignment, record: Record) -> None:
             raise UsageError(
                 f"{id} has other answers than when the sheets were dealt. Restore the version "
                 "that dealt them. If you only corrected its answer, or will hand out new sheets, "
-                f"set its list in the first line of {Store(assignment.path).record_path.name} "
+                f"set its list in the first line of {DealFiles(assignment.path).record_path.name} "
                 "to []."
             )
 
 
 def _refuse_changed_ids(
-    store: Store, before: Mapping[str, Hand], students: Sequence[Student]
+    store: DealFiles, before: Mapping[str, Hand], students: Sequence[Student]
 ) -> None:
     """A known student under a new id would be dealt a second variant, and graded on that one."""
 
@@ -246,7 +247,7 @@ def _refuse_changed_ids(
             )
 
 
-def _refuse_another_deal(store: Store, out: Path) -> None:
+def _refuse_another_deal(store: DealFiles, out: Path) -> None:
     if not (out / STAMP).is_file():
         return
     stamp = (out / STAMP).read_bytes().strip()

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from ridgemark.course.assignment.assignment import load_assignment, presets
-from ridgemark.course.assignment.exercise_list import Pool
+from ridgemark.course.assignment.exercise_list import ExercisePool
 from ridgemark.course.assignment.lateness import check_extensions, late_factor
 from ridgemark.course.variants.plan import Planner
 from ridgemark.course.variants.variants import variant_of
@@ -31,7 +31,7 @@ def test_points_pools_limits_and_libraries_are_read(assign):
     )
     points = {entry.id: entry.points for entry in assignment.entries}
     assert points == {"ridge": 2.5, "sigmoid": 7, "cv_error": 7}
-    assert assignment.pools == (Pool(1, ("sigmoid", "cv_error")),)
+    assert assignment.pools == (ExercisePool(1, ("sigmoid", "cv_error")),)
     assert (assignment.rules.libraries, assignment.rules.limits.cpu_seconds) == (("sklearn",), 9)
 
 

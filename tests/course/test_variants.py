@@ -9,7 +9,7 @@ import pytest
 
 from ridgemark.course.tables.roster import Student, anonymous
 from ridgemark.course.variants.plan import Planner
-from ridgemark.course.variants.record import Store
+from ridgemark.course.variants.record import DealFiles, official_files
 from ridgemark.course.variants.variants import deal, recorded, variant_of, variety
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.oracles.oracle_task import Interface
@@ -103,7 +103,7 @@ def test_a_change_that_would_void_sheets_is_refused(assign, dealt):
         lambda assignment: deal(assignment, CLASS),
         lambda assignment: variant_of(assignment, "v001"),
         lambda assignment: Planner(assignment, official=True),
-        lambda assignment: assignment.files(),
+        lambda assignment: official_files(assignment),
     ],
     ids=["sheets", "file", "class", "bundle"],
 )
@@ -192,7 +192,7 @@ def test_only_the_instructor_can_read_the_secret_and_record(dealt, tmp_path):
 
 
 def test_the_secret_is_in_no_other_file(assignment, dealt, tmp_path):
-    secret = Store(assignment.path).secret().hex()
+    secret = DealFiles(assignment.path).secret().hex()
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert [path.name for path in files if secret in path.read_text()] == [SECRET]
 

@@ -13,7 +13,8 @@ import pytest
 
 from ridgemark.course import grade
 from ridgemark.course.handout.header import MARKER, header_lines, read_header
-from ridgemark.course.handout.practice import frozen, parse_practice
+from ridgemark.course.handout.practice import parse_practice
+from ridgemark.course.variants.practice_writer import frozen
 from ridgemark.exercises import catalogue
 from ridgemark.graders.errors import RidgemarkError, UnusableSubmission, UsageError
 from ridgemark.graders.oracles.oracle_task import OracleTask

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from ridgemark.course import grade
 from ridgemark.course.handout.practice import read_practice
-from ridgemark.course.variants.record import Store
+from ridgemark.course.variants.record import DealFiles
 
 # The answer is a number that nothing else in a handout could spell by chance.
 QUESTION = """
@@ -45,7 +45,7 @@ def holders(folder, text):
 
 
 def test_no_handout_holds_the_secret_or_a_seed(mixed):
-    secret = Store(mixed.toml).secret()
+    secret = DealFiles(mixed.toml).secret()
     seeds = [getattr(task, "seed", None) for task in mixed.plan(official=True).tasks]
     words = [secret.hex(), b64encode(secret).decode(), mixed.variant().seed, *filter(None, seeds)]
     assert len(words) == 8

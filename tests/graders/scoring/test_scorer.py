@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 from ridgemark.course.assignment.assignment import load_assignment
-from ridgemark.course.handout.practice import frozen
+from ridgemark.course.variants.practice_writer import frozen
 from ridgemark.exercises import catalogue, notation
 from ridgemark.graders.grading import grade
 from ridgemark.graders.oracles.oracle_task import OracleTask

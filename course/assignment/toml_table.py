@@ -23,7 +23,7 @@ _DEEPEST = 20
 _ENDLESS_KEY = re.compile(r"""(?m)^[ \t\[]*(?:[\w"' \t-]+\.){100}""")
 
 
-class Settings:
+class TomlTable:
     """One table. `place` leads every message, and ends where a key's name can follow."""
 
     def __init__(self, values: dict[str, Any], place: str, outer: Collection[str] = ()) -> None:
@@ -31,7 +31,7 @@ class Settings:
         self._keys: Collection[str] = ()
 
     @classmethod
-    def read(cls, path: Path) -> "Settings":
+    def read(cls, path: Path) -> "TomlTable":
         name, text = printable(str(path)), read_text(path, _LARGEST)
         try:
             if _ENDLESS_KEY.search(text):
@@ -43,7 +43,7 @@ class Settings:
         except ValueError as error:
             raise UsageError(f"{name} is not valid TOML: {printable(str(error))}.") from None
 
-    def only(self, keys: Collection[str]) -> "Settings":
+    def only(self, keys: Collection[str]) -> "TomlTable":
         """Refuses other keys."""
         self._keys = keys
         for key in self.values:
@@ -64,13 +64,13 @@ class Settings:
         shown = printable(f'"{value}"' if isinstance(value, str) else str(value), 60)
         return self.error(key, f"must be {wanted}, not {shown}.{hint}")
 
-    def table(self, key: str) -> "Settings":
+    def table(self, key: str) -> "TomlTable":
         if not isinstance(values := self.values.get(key, {}), dict):
             raise self.wrong(key, "a table, in { } or under a [heading]")
         return self.inner(values, f"{key}.")
 
-    def inner(self, values: dict[str, Any], label: str) -> "Settings":
-        return Settings(values, self.place + label, self._outer or self._keys)
+    def inner(self, values: dict[str, Any], label: str) -> "TomlTable":
+        return TomlTable(values, self.place + label, self._outer or self._keys)
 
     def text(self, key: str, default: str | None = None) -> str:
         value = self.values.get(key, default)

@@ -1,0 +1,64 @@
+"""Writes a variant's practice file, which `handout.practice` reads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ridgemark.graders.oracles.freeze import freeze
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.tasks.frozen_task import Frozen, deflate
+from ridgemark.graders.tasks.frozen_values import NotData
+from ridgemark.graders.tasks.task import Suspect, Task
+from ridgemark.reference import PRESETS
+
+from ..handout.header import stored_rules
+from ..handout.practice import join_parts
+from .header_tasks import header_of
+from .plan import Plan
+from .variants import Variant
+
+
+def frozen(task: OracleTask) -> Frozen | None:
+    """None if its inputs or expectations are code.
+
+    Of the other conventions only the presets are kept: they give the stock answers.
+    """
+    objectives = task.exercise.objectives
+    stock = {
+        (name, preset.objective(name), preset.bias_penalized)
+        for name in objectives
+        for preset in PRESETS.values()
+    }
+
+    def rivals(output: str) -> Iterator[Suspect]:
+        for other, suspect in zip(task.convention.rivals(objectives), task.rivals(output)):
+            poses = {(name, other.objective(name), other.bias_penalized) for name in objectives}
+            if poses & stock and (other.bias_penalized or other.ones == "first"):
+                yield suspect
+
+    try:
+        return freeze(task, rivals)
+    except NotData:
+        return None
+
+
+def practice_file(
+    plan: Plan,
+    variant: Variant,
+    freezer: Callable[[OracleTask], Frozen | None] = frozen,
+    tasks: Iterable[Any] | None = None,
+) -> bytes:
+    """`plan` must not be an official one. `tasks` are stored in place of the plan's, if given."""
+    header = header_of(plan, variant)
+    entries: list[dict[str, Any]] = []
+    parts: list[bytes] = []
+    stored_tasks: Iterable[Any] = plan.tasks if tasks is None else tasks
+    for task in stored_tasks:
+        if not isinstance(task, Task):
+            entries.append({"question": task.to_json()})
+        elif stored := freezer(task):  # type: ignore[arg-type]
+            entries.append({"spec": task.spec, "dealt": task.dealt})
+            parts += stored
+        else:
+            entries.append({"left_out": task.spec.id})
+    index = deflate([header.mark, header.title, stored_rules(header.rules), entries])
+    return join_parts([index, *parts])
