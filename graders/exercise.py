@@ -108,6 +108,9 @@ class Exercise(NamedTuple):
     keeps: arguments that the function must not change.
     edges: tests for the edge cases, by words that complete "It is wrong only with". A value that
         is wrong on those alone keeps four fifths of its share.
+    roles: what each input stands for, by name, as one of `graders.roles.ROLES`. An empty string
+        takes away the role that the name usually has.
+    hints: by the id of a mistake, a sentence to add for the student when that mistake is named.
     """
 
     oracle: Callable[..., Any]
@@ -126,6 +129,8 @@ class Exercise(NamedTuple):
     cases: int = 30
     points: float = 5
     edges: Mapping[str, Callable[[Case], bool]] = NOTHING
+    roles: Mapping[str, str] = NOTHING
+    hints: Mapping[str, str] = NOTHING
 
     @property
     def id(self) -> str:

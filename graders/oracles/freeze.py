@@ -37,6 +37,8 @@ def freeze(task: OracleTask, rivals: Callable[[str], Iterable[Suspect]]) -> Froz
         cases = {
             "scored": list(map(record, task.cases, task.expected)),
             "edges": [task.edge(index) for index in range(count)],
+            "roles": dict(task.roles.by_name),
+            "hints": dict(task.hints),
             "small": [record(case, task.expect(case)) for case in _small_cases(task)],
         }
         singles = {o: takewhile(lambda s: len(s.findings) == 1, task.suspects(o)) for o in outputs}

@@ -12,6 +12,7 @@ from ..errors import UsageError, did_you_mean
 from ..exercise import NOTHING, Case, Exercise, Mistake, Undefined
 from ..expectations import Close, Expectation
 from ..report import Finding
+from ..roles import Roles
 from ..tasks.task import CRASH, Spec, Suspect, Task
 
 
@@ -77,6 +78,16 @@ class OracleTask(Task):
             )
         # Code that hangs on an edge case has then been seen on all the others.
         return sorted(cases, key=lambda case: bool(self.exercise.edge(case)))
+
+    @cached_property
+    def roles(self) -> Roles:
+        """What each input stands for, as the exercise has it."""
+        return Roles(self.exercise.roles, self.spec.arguments)
+
+    @property
+    def hints(self) -> Mapping[str, str]:
+        """The exercise's hints, by the id of a mistake."""
+        return self.exercise.hints
 
     def edge(self, index: int) -> str:
         return self.exercise.edge(self.cases[index])

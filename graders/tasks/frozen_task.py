@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import UsageError
-from ..exercise import Case
+from ..exercise import NOTHING, Case
 from ..expectations import Expectation
 from ..report import Finding, printable
+from ..roles import Roles
 from ..sandbox import channel
 from ..sandbox.limits import MB
 from .frozen_values import unpack
@@ -67,11 +68,24 @@ def checked_spec(fields: Sequence[Any]) -> Spec:
 
 
 class FrozenTask(Task):
-    """`damaged` is what the user is told if the data turns out to be malformed."""
+    """A task that reads its cases, answers and mistakes from stored data.
 
-    def __init__(self, spec: Spec, frozen: Frozen, damaged: str, *, dealt: bool = False) -> None:
+    damaged: what the user is told if the data turns out to be malformed.
+    default_roles: the roles of the inputs, if the data stores none.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        frozen: Frozen,
+        damaged: str,
+        *,
+        dealt: bool = False,
+        default_roles: Mapping[str, str] = NOTHING,
+    ) -> None:
         self.spec, self.dealt = spec, dealt
         self._frozen, self._damaged = frozen, damaged
+        self._default_roles = default_roles
 
     @cached_property
     def cases(self) -> Sequence[Case]:
@@ -80,6 +94,16 @@ class FrozenTask(Task):
     @cached_property
     def expected(self) -> Sequence[Mapping[str, Expectation]]:
         return [expected for _, expected in self._scored]
+
+    @cached_property
+    def roles(self) -> Roles:
+        """What each input stands for."""
+        return Roles(self._texts("roles", self._default_roles), self.spec.arguments)
+
+    @cached_property
+    def hints(self) -> Mapping[str, str]:
+        """The exercise's hints, by the id of a mistake."""
+        return self._texts("hints", NOTHING)
 
     def answer(self, case: Case, output: str) -> Any:
         return case.result[output]
@@ -112,6 +136,11 @@ class FrozenTask(Task):
     @cached_property
     def _scored(self) -> list[tuple[Case, Mapping[str, Expectation]]]:
         return self._read("scored")
+
+    def _texts(self, group: str, default: Mapping[str, str]) -> Mapping[str, str]:
+        with reading(self._damaged):
+            stored = self._records.get(group, default)
+            return {printable(key): printable(text) for key, text in stored.items()}
 
     def _read(self, group: str) -> list[tuple[Case, Mapping[str, Expectation]]]:
         with reading(self._damaged), np.errstate(all="ignore"):

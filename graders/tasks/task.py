@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..exercise import Case, Property
 from ..expectations import Expectation
 from ..report import Finding
+from ..roles import Roles
 
 
 class Spec(NamedTuple):
@@ -63,6 +64,16 @@ class Task(ABC):
     @abstractmethod
     def expected(self) -> Sequence[Mapping[str, Expectation]]:
         """For each case, the expectation on each returned value."""
+
+    @property
+    @abstractmethod
+    def roles(self) -> Roles:
+        """What each input stands for."""
+
+    @property
+    @abstractmethod
+    def hints(self) -> Mapping[str, str]:
+        """The exercise's own further sentence for a mistake, by the mistake's id."""
 
     @abstractmethod
     def answer(self, case: Case, output: str) -> Any:
