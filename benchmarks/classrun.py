@@ -13,7 +13,7 @@ from core_exercises import right_source
 from harness import Bench, Timing, assignment_toml, median_seconds
 
 from ridgemark.course.assignment.assignment import load_assignment
-from ridgemark.course.classrun.pool import cores
+from ridgemark.course.pool import cores
 from ridgemark.course.variants.plan import Planner
 from ridgemark.course.variants.variants import variant_of
 from ridgemark.graders.tasks.task import Task

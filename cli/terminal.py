@@ -7,11 +7,17 @@ from textwrap import wrap
 
 import click
 
-from ridgemark.course.output.plain_text import heading, inert
-from ridgemark.graders.report import Example, Report, Result
+from ridgemark.course.output.plain_text import (
+    Line,
+    closing_lines,
+    feedback_lines,
+    heading,
+    inert,
+    total_line,
+)
+from ridgemark.graders.report import Report, Result
 
 WIDTH = 80
-_PRINTED_LINES = 5
 
 
 def print_report(report: Report) -> None:
@@ -28,12 +34,9 @@ def report_lines(report: Report) -> Iterator[str]:
     width = max((len(result.id) for result in report.exercises), default=0)
     for result in report.exercises:
         yield from result_lines(result, width)
-    if report.skipped:
-        yield from _wrapped(f"Skipped, as not defined: {', '.join(report.skipped)}", "")
-    for note in report.notes:
-        yield from _wrapped(f"Note: {note}", "")
-    kind = "Practice score" if report.practice else "Score"
-    yield click.style(f"{kind}: {report.score:g}/{report.max_score:g}", bold=True)
+    for text in closing_lines(report):
+        yield from _wrapped(text, "")
+    yield click.style(total_line(report), bold=True)
 
 
 def result_lines(result: Result, width: int = 0) -> Iterator[str]:
@@ -41,24 +44,24 @@ def result_lines(result: Result, width: int = 0) -> Iterator[str]:
     head = heading(result, width)
     if "utf" not in (sys.stdout.encoding or "").lower():
         head = head.translate(str.maketrans("✓✗·", "+x-"))
-    place = f"   {result.location}" if result.location and not passed else ""
+    lines = list(feedback_lines(result))
+    place = "".join(f"   {line.text}" for line in lines if line.kind == "location")
     yield click.style(head, fg="green" if passed else "red") + click.style(place, dim=True)
-    for line in result.message.splitlines():
-        yield from _wrapped(line, "  ")
-    for frame in result.traceback[-4:]:
-        yield from _wrapped(f"{frame}: {frame.code}", "    ")
-    for note in result.notes:
-        yield from _wrapped(f"Note: {note}", "  ")
-    if result.example:
-        yield from _example_lines(result.example)
-    for line in result.printed.splitlines()[:_PRINTED_LINES]:
-        yield click.style(f"  printed | {line}"[:WIDTH], dim=True)
+    for line in lines:
+        if line.kind == "call":
+            yield from _call_lines(line.text)
+        elif line.kind == "difference":
+            yield from _difference_lines(line)
+        elif line.kind == "printed":
+            yield click.style(f"  {line.text}"[:WIDTH], dim=True)
+        elif line.kind != "location":
+            yield from _wrapped(line.text, "  " + line.indent)
 
 
-def _example_lines(example: Example) -> Iterator[str]:
+def _call_lines(call: str) -> Iterator[str]:
     # Broken between arguments where it can be, and inside brackets otherwise, so it still pastes.
     line = "  "
-    for argument in re.split(r"(?<=,) (?=\w+=)", example.call):
+    for argument in re.split(r"(?<=,) (?=\w+=)", call):
         if len(line) + len(argument) > WIDTH and line.strip():
             yield click.style(line.rstrip(), fg="cyan")
             line = "      "
@@ -68,12 +71,17 @@ def _example_lines(example: Example) -> Iterator[str]:
         yield from (click.style(part, fg="cyan") for part in full)
         line += " "
     yield click.style(line.rstrip(), fg="cyan")
-    for name, yours, expected in example.differences:
-        if len(short := f"    {name}   yours {yours}   expected {expected}") <= WIDTH:
-            yield short
-        else:
-            yield from _wrapped(f"{name}   yours    {yours}", "    ", len(name) + 12)
-            yield from _wrapped(f"expected {expected}", " " * (len(name) + 7), 9)
+
+
+def _difference_lines(line: Line) -> Iterator[str]:
+    """Yield the two values on one line if they fit, and otherwise one above the other."""
+    indent = "  " + line.indent
+    if len(indent + line.text) <= WIDTH:
+        yield indent + line.text
+        return
+    name, yours, expected = line.parts
+    yield from _wrapped(f"{name}   yours    {yours}", indent, len(name) + 12)
+    yield from _wrapped(f"expected {expected}", " " * (len(name) + 7), 9)
 
 
 def _wrapped(text: str, indent: str, hang: int = 0) -> list[str]:

@@ -1,9 +1,7 @@
 """Runs the soundness proof over exercises, conventions and seeds: what `grade verify` does."""
 
-import signal
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
-from multiprocessing import get_context
 from typing import Any
 
 from ridgemark.exercises import catalogue, notation
@@ -18,7 +16,7 @@ from ridgemark.reference.convention import HALF, HALF_MEAN, MEAN, ONE
 
 from ..assignment.assignment import load_assignment
 from ..assignment.own_texts import check_texts
-from ..classrun.pool import cores
+from ..pool import ProcessPool, cores
 
 # No preset has the ones column last, or a summed loss with an averaged penalty.
 UNUSUAL = Convention(
@@ -28,7 +26,6 @@ CONVENTIONS = {**PRESETS, "ones-last": UNUSUAL}
 _QUICK_CONVENTIONS = ("ng", "ones-last")
 
 _assignment = cache(load_assignment)
-_launcher = cache(Launcher)
 
 
 def proofs(
@@ -43,20 +40,19 @@ def proofs(
         if id not in ids:
             raise UsageError(f"There is no exercise {id!r}.{did_you_mean(id, ids)}")
     ids = list(dict.fromkeys(only)) or ids
-    # Ctrl-C is for this process to handle.
-    calm = signal.SIGINT, signal.SIG_IGN
-    with get_context("spawn").Pool(min(cores(), len(ids)), signal.signal, calm) as pool:
-        yield from zip(ids, pool.imap(partial(_prove, source, quick), ids))
+    if_killed = "A process that was verifying exercises died; is memory short?"
+    with ProcessPool(Launcher, min(cores(), len(ids)), "verifying") as pool:
+        yield from zip(ids, pool.in_order(partial(_prove, source, quick), ids, if_killed))
 
 
-def _prove(source: str | None, quick: bool, id: str) -> Soundness:
+def _prove(source: str | None, quick: bool, launcher: Launcher, id: str) -> Soundness:
     load = catalogue.load if source is None else _assignment(source).load
     rules = Rules() if source is None else _assignment(source).rules._replace(only_defined=False)
     stated = [] if source is None else [_assignment(source).convention]
     wanted = {*(_QUICK_CONVENTIONS if quick else CONVENTIONS), *stated}
     names = [name for name in CONVENTIONS if name in wanted]
     if isinstance(exercise := load(id), Exercise):
-        return _prove_exercise(exercise, names, 3 if quick else 10, load, rules)
+        return _prove_exercise(exercise, names, 3 if quick else 10, load, rules, launcher)
     from ridgemark.graders.oracles.verify_question import verify_question
 
     conventions = [CONVENTIONS[name] for name in names]
@@ -64,7 +60,12 @@ def _prove(source: str | None, quick: bool, id: str) -> Soundness:
 
 
 def _prove_exercise(
-    exercise: Exercise, names: Sequence[str], seeds: int, load: Any, rules: Rules
+    exercise: Exercise,
+    names: Sequence[str],
+    seeds: int,
+    load: Any,
+    rules: Rules,
+    launcher: Launcher,
 ) -> Soundness:
     """Problems under any of the named conventions, and each mistake's least exposure."""
     distinct = {CONVENTIONS[name].restricted(exercise.objectives): name for name in reversed(names)}
@@ -72,7 +73,7 @@ def _prove_exercise(
     for convention, name in reversed(distinct.items()):
         tasks = [OracleTask(exercise, convention, seed) for seed in range(seeds)]
         solution = notation.solution_file([exercise], convention, load)
-        found = verify(tasks, solution, notation.starter(tasks[0].spec), _launcher(), rules)
+        found = verify(tasks, solution, notation.starter(tasks[0].spec), launcher, rules)
         problems += [f"under {name}, {problem}" for problem in found.problems]
         exposures += found.exposures
     least = {e.mistake: e for e in sorted(exposures, key=lambda e: -e.share)}

@@ -12,7 +12,7 @@ from ridgemark.graders.sandbox.launcher import Launcher
 from ..files import write_atomically
 from .github_output import classroom_result, log, summary
 from .practice_archive import COMMON, unpack
-from .running import Budget, NoGrade, Settings, attempt, write_results
+from .running import Budget, BundleSettings, NoGrade, attempt, write_results
 
 
 def main(bundle: Path, spent: float) -> int:
@@ -33,7 +33,7 @@ def main(bundle: Path, spent: float) -> int:
 
 
 def _graded(bundle: Path, spent: float) -> Report:
-    settings = Settings.read(bundle)
+    settings = BundleSettings.read(bundle)
     budget = Budget(settings, spent)
     with Launcher() as launcher:
         from ridgemark.graders.source.submission import open_submission

@@ -9,7 +9,7 @@ from typing import Any
 
 from ridgemark.graders.report import Report, Result, printable
 
-from ..output.plain_text import feedback, inert, score_text, status_text
+from ..output.plain_text import feedback, inert, note_lines, score_text, status_text
 from .running import NoGrade
 
 _PRACTICE = "This is practice. Your grade is made from your repository, on other cases."
@@ -41,7 +41,7 @@ def _plain_lines(report: Report) -> Iterator[str]:
     for result in report.exercises:
         yield f"{result.id}: {status_text(result)}, {score_text(result)}"
         yield from (f"  {line}" for line in feedback(result).splitlines())
-    yield from (f"Note: {note}" for note in report.notes)
+    yield from note_lines(report)
 
 
 def _annotation(result: Result, report: Report) -> str:

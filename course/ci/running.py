@@ -33,7 +33,7 @@ _OWN_SHARE_OF_TIME = 0.85
 _T = TypeVar("_T")
 
 
-class Settings(NamedTuple):
+class BundleSettings(NamedTuple):
     """assignment: a preset's name, or a path below the bundle's folder.
 
     memory_mb, seconds: what the platform gives to one whole run.
@@ -48,7 +48,7 @@ class Settings(NamedTuple):
     functions: Sequence[Sequence[str]] = ()
 
     @classmethod
-    def read(cls, folder: Path) -> "Settings":
+    def read(cls, folder: Path) -> "BundleSettings":
         return cls(**json.loads((folder / SETTINGS_FILE).read_bytes()))
 
 
@@ -96,7 +96,7 @@ class _TimeIsUp(BaseException):
 class Budget:
     """The platform's time and memory. At its own time limit, a platform discards every result."""
 
-    def __init__(self, settings: Settings, spent: float = 0) -> None:
+    def __init__(self, settings: BundleSettings, spent: float = 0) -> None:
         self._end = time.monotonic() + settings.seconds * _OWN_SHARE_OF_TIME - spent
         self._memory_mb = settings.memory_mb - OWN_MEMORY_MB
 

@@ -8,7 +8,7 @@ from ..variants.header_tasks import header_of
 from ..variants.plan import Planner
 from ..variants.record import convention_to_json
 from ..variants.variants import Variant, recorded
-from .jobs import Marked
+from .jobs import HandinResult
 
 # Honest work lands on another convention once now and then, by a slip in a factor.
 _SEVERAL = 2
@@ -20,7 +20,7 @@ class SheetCheck:
     def __init__(self, planner: Planner) -> None:
         self._planner = planner
 
-    def flags(self, marked: Marked, own: Sequence[Variant]) -> Iterator[str]:
+    def flags(self, marked: HandinResult, own: Sequence[Variant]) -> Iterator[str]:
         """Yield a sentence for each sign. `own` are the sheets of the student and their group."""
         for mark, convention in marked.headers:
             if sentence := self._header_flag(mark, convention, own):

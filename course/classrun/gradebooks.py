@@ -16,7 +16,7 @@ from ridgemark.graders.report import printable
 from ..tables.roster import unwrapped_id
 from ..tables.spreadsheet import csv_text, number, parse_number
 from ..tables.table import Table
-from .rows import Row
+from .rows import GradeRow
 
 UPLOADS = {"Canvas": "canvas-upload.csv", "Moodle": "moodle-upload.csv"}
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s?[(（]\d+[)）]")
@@ -29,7 +29,7 @@ class NoGradeColumn(UsageError):
     """The gradebook has no column that is clearly this assignment's."""
 
 
-class Entry(NamedTuple):
+class GradebookEntry(NamedTuple):
     """One student's row in a gradebook.
 
     number: the platform's own id, as in the download's file names.
@@ -55,7 +55,7 @@ class Gradebook(ABC):
 
     platform: str
     column: str
-    entries: list[Entry]
+    entries: list[GradebookEntry]
 
     def __init__(self, table: Table) -> None:
         self._header, self._delimiter = list(table.header), table.delimiter
@@ -63,9 +63,11 @@ class Gradebook(ABC):
         self._remarks: list[str] = []
         self._positions: dict[str, int | None] = {}
 
-    def filled(self, row_of: Callable[[Entry], Row | None], scale: bool) -> tuple[str, list[str]]:
+    def filled(
+        self, row_of: Callable[[GradebookEntry], GradeRow | None], scale: bool
+    ) -> tuple[str, list[str]]:
         """The file to upload, and what the instructor should know of it."""
-        grades: list[tuple[Entry, Row, str]] = []
+        grades: list[tuple[GradebookEntry, GradeRow, str]] = []
         notices: dict[str, None] = {}
         for entry in self.entries:
             if (row := row_of(entry)) is None or row.score is None:
@@ -82,13 +84,15 @@ class Gradebook(ABC):
         return csv_text(self._upload(grades), self._delimiter), [*self._remarks, *notices]
 
     @abstractmethod
-    def _maximum(self, entry: Entry) -> float | None: ...
+    def _maximum(self, entry: GradebookEntry) -> float | None: ...
 
     @abstractmethod
-    def _obstacle(self, entry: Entry, score: float) -> str: ...
+    def _obstacle(self, entry: GradebookEntry, score: float) -> str: ...
 
     @abstractmethod
-    def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]: ...
+    def _upload(
+        self, grades: list[tuple[GradebookEntry, GradeRow, str]]
+    ) -> Iterator[list[str]]: ...
 
     def _position(self, name: str) -> int | None:
         if name not in self._positions:
@@ -120,7 +124,7 @@ class CanvasGradebook(Gradebook):
     def __init__(self, table: Table, title: str, column: str | None) -> None:
         super().__init__(table)
         self.entries = [
-            Entry(
+            GradebookEntry(
                 unwrapped_id(self._cell(cells, "ID")),
                 " ".join(self._cell(cells, name) for name in _CANVAS_NAMES),
                 tuple(
@@ -172,14 +176,14 @@ class CanvasGradebook(Gradebook):
             )
         return found[0]
 
-    def _maximum(self, entry: Entry) -> float | None:
+    def _maximum(self, entry: GradebookEntry) -> float | None:
         return parse_number(self._points)
 
-    def _obstacle(self, entry: Entry, score: float) -> str:
+    def _obstacle(self, entry: GradebookEntry, score: float) -> str:
         is_excused = same_text(self._cell(entry.cells, self.column), "EX")
         return "excused in Canvas" if is_excused else ""
 
-    def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]:
+    def _upload(self, grades: list[tuple[GradebookEntry, GradeRow, str]]) -> Iterator[list[str]]:
         """Canvas reads an empty cell as a change, so other rows and columns are left out."""
         positions = map(self._position, (*_CANVAS_NAMES, *_CANVAS_IDS))
         identity = [position for position in positions if position is not None]

@@ -6,15 +6,14 @@ That process holds the secret and the oracles. Students' code runs outside it.
 import gc
 import hashlib
 import os
-import pickle
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from ridgemark.graders.errors import RidgemarkError, UnusableSubmission
+from ridgemark.graders.errors import UnusableSubmission
 from ridgemark.graders.grading import grade
-from ridgemark.graders.report import Report, Result, points, printable
+from ridgemark.graders.report import Report, Result, points
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.source.choice import MOST_READINGS
 
@@ -23,20 +22,24 @@ from ..handout.header import read_header
 from ..variants.header_tasks import header_of
 from ..variants.plan import Plan, Planner
 from .download import open_download
-from .jobs import Fault, Host, Job, Marked, Outcome, Setup, Undecided
-from .readings import Combined, Reading, combine, graded_files, problems
+from .jobs import GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, Undecided
+from .readings import Combined, HandinReading, best_of_variants, combine, graded_files, problems
 from .staging import Work, collect, doubled_module, solutions
 
 
-class Marker:
+class HandinGrader:
     """Grades one hand-in after another, each on the variants of its students."""
 
-    def __init__(self, setup: Setup, launcher: Launcher) -> None:
+    def __init__(self, setup: GraderSetup, launcher: Launcher) -> None:
         self._planner = Planner(load_assignment(setup.assignment), official=True)
         self._download = open_download(setup.submissions)
         self._launcher, self._staging = launcher, setup.staging
 
-    def mark(self, job: Job) -> Outcome:
+    def isolation(self) -> HostIsolation:
+        """Return how well this host confines students' code."""
+        return HostIsolation(self._launcher.layers, self._launcher.confined)
+
+    def grade(self, job: HandinJob) -> Outcome:
         """Grade the hand-in, or return None if its stored result still holds."""
         prints = {self._planner.fingerprint(variant): variant for variant in job.variants}
         try:
@@ -54,9 +57,11 @@ class Marker:
                 return self._graded(key, work, plans, job)
             except UnusableSubmission as error:
                 refusal = str(error)
-        return Marked(key, _nothing_earned(plans[0], refusal), refusal)
+        return HandinResult(key, _nothing_earned(plans[0], refusal), refusal)
 
-    def _graded(self, key: str, work: Work, plans: list[Plan], job: Job) -> Marked | Undecided:
+    def _graded(
+        self, key: str, work: Work, plans: list[Plan], job: HandinJob
+    ) -> HandinResult | Undecided:
         if doubt := doubled_module(work):
             return Undecided(doubt)
         wanted = [task.spec for plan in plans for task in plan.tasks]
@@ -64,13 +69,13 @@ class Marker:
             # At that limit there may be further answers, which were not listed.
             if len(readings) >= MOST_READINGS:
                 return Undecided(f"It holds {MOST_READINGS} or more solutions.")
-            # A group's files may follow the sheet of any of its members.
-            graded = [(self._combined(readings, plan), plan) for plan in plans]
-            (report, sources, dispute), plan = max(graded, key=lambda pair: pair[0].report.share)
+            (report, sources, dispute), plan = best_of_variants(
+                plans, lambda plan, _: self._combined(readings, plan)
+            )
             if dispute:
                 return Undecided(dispute)
             specs = [task.spec for task in plan.tasks]
-            return Marked(
+            return HandinResult(
                 key,
                 report._replace(title=plan.title, notes=(*report.notes, *work.left_out)),
                 ids=[spec.id for spec in specs],
@@ -79,11 +84,13 @@ class Marker:
                 headers=self._foreign_headers(readings, job),
             )
 
-    def _combined(self, readings: list[Reading], plan: Plan) -> Combined:
+    def _combined(self, readings: list[HandinReading], plan: Plan) -> Combined:
         reports = [grade(r.submission, plan.tasks, self._launcher, plan.rules) for r in readings]
         return combine(readings, reports, [task.spec for task in plan.tasks])
 
-    def _foreign_headers(self, readings: list[Reading], job: Job) -> list[tuple[int, Any]]:
+    def _foreign_headers(
+        self, readings: list[HandinReading], job: HandinJob
+    ) -> list[tuple[int, Any]]:
         """Return the mark and convention of each file's header that is not the group's."""
         if not self._planner.assignment.is_personal:
             return []  # Everybody has the same sheet, and so may have the same starter.
@@ -102,50 +109,14 @@ def _nothing_earned(plan: Plan, refusal: str) -> Report:
     return Report("", tuple(results), notes=(refusal,), title=plan.title)
 
 
-def _fault(error: Exception) -> Fault:
-    if isinstance(error, RidgemarkError):
-        return Fault(str(error))
-    if isinstance(error, OSError):
-        return Fault(printable(f"{error}."), error.errno)
-    if os.environ.get("RIDGEMARK_DEBUG"):
-        sys.excepthook(type(error), error, error.__traceback__)
-    return Fault(printable(f"A fault in Ridgemark or in an exercise: {error!r}.", 300))
-
-
-def serve() -> None:
-    """Answers jobs on the standard streams, until they end or there is a fault."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
-    # What an instructor's exercise prints, or its children inherit, must not be the channel.
-    for standard in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-
-    def send(message: object) -> None:
-        rest = memoryview(pickle.dumps(message))
-        while rest:
-            rest = rest[replies.write(rest) :]
-
-    with suppress(BrokenPipeError):
-        try:
-            _serve(lambda: pickle.load(requests), send)
-        except Exception as error:
-            send(_fault(error))
-    os._exit(0)
-
-
-def _serve(receive: Callable[[], object], send: Callable[[object], None]) -> None:
-    def next_message() -> object:
-        with suppress(EOFError, pickle.UnpicklingError):
-            return receive()
-        return None
-
-    if not isinstance(setup := next_message(), Setup):
-        return
+@contextmanager
+def start_grader(setup: GraderSetup) -> Iterator[HandinGrader]:
+    """Prepare this process for grading, and give the grader that it uses for every hand-in."""
     if sys.platform == "linux":
         with suppress(OSError):  # Every core is busy, so a reply need not interrupt its worker.
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     with Launcher(setup.hidden) as launcher:
-        marker = Marker(setup, launcher)
-        send(Host(launcher.layers, launcher.confined))
+        grader = HandinGrader(setup, launcher)
+        grader.isolation()  # This waits for the launcher, so that its failure shows now.
         gc.freeze()  # Later collections need not walk through NumPy and the exercises.
-        while isinstance(job := next_message(), Job):
-            send(marker.mark(job))
+        yield grader

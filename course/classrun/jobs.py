@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from ridgemark.graders.report import Report
 
+from ..pool import Fault
 from ..variants.variants import Variant
 
 
-class Setup(NamedTuple):
+class GraderSetup(NamedTuple):
     """hidden: what students' code must not read. staging: where their files are copied to."""
 
     assignment: str
@@ -18,14 +19,14 @@ class Setup(NamedTuple):
     staging: Path
 
 
-class Host(NamedTuple):
+class HostIsolation(NamedTuple):
     """The isolation that workers get here, and whether it is enough for other people's code."""
 
     layers: tuple[str, ...]
     confined: bool
 
 
-class Job(NamedTuple):
+class HandinJob(NamedTuple):
     """One hand-in. variants: one for each member of its group. known: its stored result's key."""
 
     files: Mapping[str, str]
@@ -33,7 +34,7 @@ class Job(NamedTuple):
     known: str = ""
 
 
-class Marked(NamedTuple):
+class HandinResult(NamedTuple):
     """The result of one hand-in.
 
     key: a hash of all that the report depends on. refusal: why no code could be run.
@@ -58,12 +59,5 @@ class Undecided(NamedTuple):
     reason: str
 
 
-class Fault(NamedTuple):
-    """A fault of ours or of the host. errno: the system's code for it, if it has one."""
-
-    reason: str
-    errno: int | None = None
-
-
 # None: the stored result still holds.
-Outcome = Marked | Undecided | Fault | None
+Outcome = HandinResult | Undecided | Fault | None

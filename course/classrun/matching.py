@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from ..tables.roster import Student, is_safe_id
 from .directory import UNKNOWN, Directory, letters, words
-from .gradebooks import Entry, Gradebook
+from .gradebooks import Gradebook, GradebookEntry
 from .gradescope_export import Submitter
 from .layouts import Handin
 
@@ -26,7 +26,7 @@ class Matches(NamedTuple):
         return [handin for handin in self.handins.get(student_id, ()) if handin.files]
 
 
-def owner(entry: Entry, directory: Directory) -> Student | str:
+def owner(entry: GradebookEntry, directory: Directory) -> Student | str:
     found = directory.by_ids(entry.ids)
     return directory.by_number(entry.number, entry.name) if found == UNKNOWN else found
 
@@ -48,7 +48,7 @@ def match(handins: Sequence[Handin], directory: Directory, book: Gradebook | Non
     return matches
 
 
-def _with_row(handin: Handin, who: Submitter, entry: Entry | None) -> Handin:
+def _with_row(handin: Handin, who: Submitter, entry: GradebookEntry | None) -> Handin:
     """Add to a Moodle hand-in what its row of the worksheet says."""
     if entry is None or handin.layout != "Moodle":
         return handin
@@ -61,7 +61,7 @@ def _with_row(handin: Handin, who: Submitter, entry: Entry | None) -> Handin:
     )
 
 
-def _team_before_name(folder: str, entry: Entry) -> str:
+def _team_before_name(folder: str, entry: GradebookEntry) -> str:
     """Return the group in a folder that older Moodle names `Group-Member`, or "" if it is not."""
     for hyphen in re.finditer("-", folder):
         team, member = folder[: hyphen.start()], folder[hyphen.end() :]
@@ -78,7 +78,9 @@ class _Matcher:
         self._entries = {entry.number: entry for entry in book.entries} if book else {}
         self._prefix = _repository_prefix(handins, directory)
 
-    def owners(self, handin: Handin, who: Submitter) -> list[tuple[Student | str, Entry | None]]:
+    def owners(
+        self, handin: Handin, who: Submitter
+    ) -> list[tuple[Student | str, GradebookEntry | None]]:
         if handin.layout in ("plain", "Gradescope"):
             found = self._directory.by_ids(who.ids)
             if found == UNKNOWN and handin.layout == "plain":
@@ -95,7 +97,7 @@ class _Matcher:
             found = self._directory.by_name(who.name)
         return [(found if isinstance(found, Student) else f"{found}; try --gradebook", None)]
 
-    def _listed(self, number: str, name: str, platform: str) -> list[Entry]:
+    def _listed(self, number: str, name: str, platform: str) -> list[GradebookEntry]:
         entry = self._entries.get(number)
         blind = name == "Participant"
         if entry and (platform == "Canvas" or blind or _is_named(name, entry.name)):

@@ -10,10 +10,9 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
 from ..tables.spreadsheet import Verbatim, number, parse_number
-from ..tables.table import Row as TableRow
-from ..tables.table import Table
-from .gradebooks import Entry, Gradebook, NoGradeColumn, same_text
-from .rows import Row
+from ..tables.table import Table, TableRow
+from .gradebooks import Gradebook, GradebookEntry, NoGradeColumn, same_text
+from .rows import GradeRow
 
 _TIMES = [
     f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")
@@ -46,7 +45,7 @@ class MoodleWorksheet(Gradebook):
         self.entries = [self._entry(row) for row in table.rows]
         self._refuse_repeats()
 
-    def _entry(self, row: TableRow) -> Entry:
+    def _entry(self, row: TableRow) -> GradebookEntry:
         cells = row.cells
         identifier = cells[self._position("Identifier") or 0].strip()
         participant = re.search(r"\D(\d+)$", identifier)
@@ -64,7 +63,7 @@ class MoodleWorksheet(Gradebook):
         due = extension[1] if extension else self._cell(cells, "Due date")
         modified = self._cell(cells, "Last modified (submission)")
         unread = [text for text in (due, modified) if text not in ("", "-") and not _time(text)]
-        return Entry(
+        return GradebookEntry(
             participant[1],
             self._cell(cells, "Full name"),
             (self._cell(cells, "ID number"), self._cell(cells, "Username"), *emails[:1]),
@@ -78,12 +77,12 @@ class MoodleWorksheet(Gradebook):
             is_draft=status.casefold().startswith("draft"),
         )
 
-    def _maximum(self, entry: Entry) -> float | None:
+    def _maximum(self, entry: GradebookEntry) -> float | None:
         named = self._position("Maximum grade")
         position = self._grade + 1 if named is None else named
         return parse_number("".join(entry.cells[position : position + 1]))
 
-    def _obstacle(self, entry: Entry, score: float) -> str:
+    def _obstacle(self, entry: GradebookEntry, score: float) -> str:
         most = self._maximum(entry)
         if same_text(self._cell(entry.cells, "Grade can be changed"), "No"):
             return "the grade is locked in Moodle"
@@ -93,7 +92,7 @@ class MoodleWorksheet(Gradebook):
             return "Moodle takes no grade above its maximum"
         return ""
 
-    def _upload(self, grades: list[tuple[Entry, Row, str]]) -> Iterator[list[str]]:
+    def _upload(self, grades: list[tuple[GradebookEntry, GradeRow, str]]) -> Iterator[list[str]]:
         changed = {entry.number: (row, score) for entry, row, score in grades}
         comments = self._position("Feedback comments")
         yield self._header
@@ -112,7 +111,7 @@ class MoodleWorksheet(Gradebook):
             yield cells
 
 
-def _comment(existing: str, row: Row) -> str:
+def _comment(existing: str, row: GradeRow) -> str:
     """Return the comment with our own sentences brought up to date, and all else as it was."""
     ours = _OUR_SENTENCES.search(existing)
     if existing.strip() and not ours:

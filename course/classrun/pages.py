@@ -10,7 +10,7 @@ from ridgemark.graders.report import Report, printable
 from ridgemark.templates.loader import environment
 
 from ..tables.spreadsheet import number
-from .rows import Row, exercise_ids
+from .rows import GradeRow, exercise_ids
 from .summary import Summary
 
 
@@ -26,7 +26,7 @@ def _templates() -> Environment:
     return environment().overlay(finalize=_shown)
 
 
-def feedback_page(title: str, row: Row, report: Report | None) -> str:
+def feedback_page(title: str, row: GradeRow, report: Report | None) -> str:
     template = _templates().get_template("class/feedback.html.j2")
     return template.render(title=title, row=row, report=report, number=number)
 

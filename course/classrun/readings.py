@@ -1,7 +1,7 @@
 """Makes one report from the several ways in which a student's files can be read."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from ridgemark.graders.report import Report, printable
 from ridgemark.graders.source.answers import is_written
@@ -9,9 +9,10 @@ from ridgemark.graders.source.submission import Submission
 from ridgemark.graders.tasks.task import Spec
 
 _MOST_PROBLEMS = 3
+_Sheet = TypeVar("_Sheet")
 
 
-class Reading(NamedTuple):
+class HandinReading(NamedTuple):
     """One way to read either the loose files or one zip, whose name is then in `archive`."""
 
     submission: Submission
@@ -41,12 +42,12 @@ class Combined(NamedTuple):
     """
 
     report: Report
-    sources: list[Reading]
+    sources: list[HandinReading]
     dispute: str
 
 
 def combine(
-    readings: Sequence[Reading], reports: Sequence[Report], specs: Sequence[Spec]
+    readings: Sequence[HandinReading], reports: Sequence[Report], specs: Sequence[Spec]
 ) -> Combined:
     """Take each exercise from a reading that answers it. There is one report for each reading."""
     results, sources, disputes = [], [], []
@@ -68,7 +69,19 @@ def combine(
     return Combined(report, sources, disputes[0] if disputes else "")
 
 
-def graded_files(sources: Sequence[Reading], specs: Sequence[Spec]) -> list[str]:
+def best_of_variants(
+    sheets: Sequence[_Sheet], grade: Callable[[_Sheet, float], Combined]
+) -> tuple[Combined, _Sheet]:
+    """Grade a group's work on each member's sheet, and return the best result with its sheet.
+
+    A group may follow the sheet of any of its members. Of equal results the first counts. `grade`
+    is also told the sheet's fair share of the time that is left, for platforms that have a limit.
+    """
+    graded = [(grade(sheet, 1 / (len(sheets) - n)), sheet) for n, sheet in enumerate(sheets)]
+    return max(graded, key=lambda pair: pair[0].report.share)
+
+
+def graded_files(sources: Sequence[HandinReading], specs: Sequence[Spec]) -> list[str]:
     """Return the files that the student handed in and that hold a graded answer."""
     pairs = list(zip(sources, specs))
     answered = [(reading, spec) for reading, spec in pairs if reading.answers(spec)]
@@ -76,7 +89,7 @@ def graded_files(sources: Sequence[Reading], specs: Sequence[Spec]) -> list[str]
     return list(dict.fromkeys(names))
 
 
-def problems(readings: Sequence[Reading], specs: Sequence[Spec], report: Report) -> list[str]:
+def problems(readings: Sequence[HandinReading], specs: Sequence[Spec], report: Report) -> list[str]:
     """Return a sentence for each thing that kept the student's code from being read."""
     found = list(dict.fromkeys(_problems(readings, specs, report.score < report.max_score)))
     if len(found) > _MOST_PROBLEMS:
@@ -85,7 +98,7 @@ def problems(readings: Sequence[Reading], specs: Sequence[Spec], report: Report)
 
 
 def _problems(
-    readings: Sequence[Reading], specs: Sequence[Spec], lost_points: bool
+    readings: Sequence[HandinReading], specs: Sequence[Spec], lost_points: bool
 ) -> Iterator[str]:
     any_answer = False
     for reading in readings:

@@ -11,7 +11,7 @@ from ..assignment.assignment import Assignment
 from ..assignment.lateness import Lateness, late_factor
 from ..tables.roster import Student
 from ..tables.spreadsheet import csv_text, number
-from .jobs import Marked
+from .jobs import HandinResult
 from .layouts import Handin
 from .overrides import Override
 
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
     mistakes: tuple[Finding, ...]
 
 
-class Row(NamedTuple):
+class GradeRow(NamedTuple):
     """One student's line in the grades.
 
     score: the final one, or None where there is none to give. raw: the sum of the exercises.
@@ -49,7 +49,7 @@ class Row(NamedTuple):
     marks: tuple[Mark, ...] = ()
     flags: tuple[str, ...] = ()
 
-    def with_override(self, override: Override, maxima: Mapping[str, float]) -> "Row":
+    def with_override(self, override: Override, maxima: Mapping[str, float]) -> "GradeRow":
         """Apply the instructor's scores. `maxima` has the points of each exercise on the sheet."""
         row = self._replace(override=override)
         if override.exercises:
@@ -94,7 +94,9 @@ class Row(NamedTuple):
         return "It could not be graded, which is not a mistake in your work and not a score of 0."
 
 
-def graded_row(student: Student, marked: Marked, handin: Handin, assignment: Assignment) -> Row:
+def graded_row(
+    student: Student, marked: HandinResult, handin: Handin, assignment: Assignment
+) -> GradeRow:
     """Make the row of a student whose submission has a result."""
     report = marked.report
     factor, late = _lateness(student, handin, assignment)
@@ -108,7 +110,7 @@ def graded_row(student: Student, marked: Marked, handin: Handin, assignment: Ass
         for id, result in zip(marked.ids, report.exercises)
     )
     graded_files = [handin.files[name] for name in marked.files if name in handin.files]
-    return Row(
+    return GradeRow(
         student,
         "unusable" if marked.refusal else "graded",
         report.max_score,
@@ -149,12 +151,12 @@ def _verdict(student: Student, handin: Handin, assignment: Assignment) -> Latene
     return verdict
 
 
-def grades_csv(rows: Sequence[Row]) -> str:
+def grades_csv(rows: Sequence[GradeRow]) -> str:
     """Return the text of grades.csv."""
     return csv_text(_table(rows))
 
 
-def _table(rows: Sequence[Row]) -> Iterator[list[str]]:
+def _table(rows: Sequence[GradeRow]) -> Iterator[list[str]]:
     exercises = exercise_ids(rows)
     head = ["id", "name", "score", "max_score", "status", "email", "raw_score", "late_factor"]
     head += ["note", "comment", "submission"]
@@ -170,6 +172,6 @@ def _table(rows: Sequence[Row]) -> Iterator[list[str]]:
         ]
 
 
-def exercise_ids(rows: Sequence[Row]) -> list[str]:
+def exercise_ids(rows: Sequence[GradeRow]) -> list[str]:
     """Return the id of every exercise on which somebody has a mark."""
     return list(dict.fromkeys(mark.id for row in rows for mark in row.marks))

@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,21 +12,22 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import points
 
 from ..files import write_atomically
+from ..pool import Fault, ProcessPool, cores
 from ..tables.roster import Student
 from ..variants.plan import Planner
 from ..variants.record import DealFiles
 from ..variants.variants import Variant, recorded, variant_of
 from .flags import SheetCheck
-from .gradebooks import UPLOADS, Entry
+from .gradebooks import UPLOADS, GradebookEntry
+from .grader_process import HandinGrader, start_grader
 from .inputs import Inputs, Options, read_inputs
-from .jobs import Fault, Job, Marked, Outcome, Setup, Undecided
+from .jobs import GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, Undecided
 from .layouts import Handin
 from .matching import owner
 from .overrides import BLANK
 from .pages import feedback_page, report_page
-from .pool import Pool, cores
-from .rows import Row, Status, graded_row, grades_csv
-from .store import Store
+from .rows import GradeRow, Status, graded_row, grades_csv
+from .store import ResultsFolder
 from .summary import Move, Summary
 
 # Wraps the outcomes, given their number, to show how far the run is.
@@ -61,17 +63,17 @@ def grade_class(options: Options, progress: Progress = lambda items, _: items) -
     inputs = read_inputs(options)
     path = inputs.assignment.path
     # A preset has no secret, so its seals catch accidents but not forgery.
-    store = Store(options.out, DealFiles(path).secret() if path else b"")
+    store = ResultsFolder(options.out, DealFiles(path).secret() if path else b"")
     with store.locked():
         return _Run(options, inputs, store).complete(progress)
 
 
 class _Run:
-    def __init__(self, options: Options, inputs: Inputs, store: Store) -> None:
+    def __init__(self, options: Options, inputs: Inputs, store: ResultsFolder) -> None:
         self._options, self._inputs, self._store = options, inputs, store
         self._assignment = inputs.assignment
         self._students = {student.id: student for student in inputs.students}
-        self._rows: dict[str, Row] = {}
+        self._rows: dict[str, GradeRow] = {}
         self._variants = self._find_variants()
         # Made before the pool starts, so that its processes find one secret.
         self._planner = Planner(self._assignment, official=True)
@@ -82,11 +84,13 @@ class _Run:
         self._check_owner()
         teams = self._teams()
         size = max(1, min(self._options.jobs or cores(), len(teams)))
-        with Pool(self._setup(), size) as pool:
+        prepare = partial(start_grader, self._setup())
+        with ProcessPool(prepare, size, "grading", quiet=True) as pool:
             jobs = [self._job(team) for team in teams]
-            self._check_host(pool)
+            self._check_host(pool.call(HandinGrader.isolation))
             self._store.keep_only(self._students)
-            for index, outcome in progress(pool.run(jobs, self._patience()), len(jobs)):
+            outcomes = pool.as_completed(HandinGrader.grade, jobs, self._patience())
+            for index, outcome in progress(outcomes, len(jobs)):
                 self._settle(teams[index], outcome)
         for student in self._inputs.students:
             if student.id not in self._rows:
@@ -121,17 +125,16 @@ class _Run:
                 f"{self._options.out} holds the results of {earlier[0]!r}: give another --out."
             )
 
-    def _check_host(self, pool: Pool) -> None:
-        host = pool.host
+    def _check_host(self, host: HostIsolation) -> None:
         if not host.confined and not self._options.unconfined:
             advice = _CLOSE_THEM if {"uid", "seccomp"} <= set(host.layers) else ""
             raise UsageError(_UNCONFINED.format(", ".join(host.layers), advice))
 
-    def _setup(self) -> Setup:
+    def _setup(self) -> GraderSetup:
         options, path = self._options, self._assignment.path
         given = options.tables()
         hidden = [path and path.resolve().parent, options.submissions, options.out, *given]
-        return Setup(
+        return GraderSetup(
             options.assignment,
             options.submissions,
             tuple(Path(place).resolve() for place in hidden if place),
@@ -158,10 +161,12 @@ class _Run:
                 team.students.append(student)
         return sorted(teams.values(), key=lambda team: repr(team.variants[0].convention))
 
-    def _job(self, team: _Team) -> Job:
+    def _job(self, team: _Team) -> HandinJob:
         stored = (self._store.result(student.id) for student in team.students)
         keys = {marked.key if marked else "" for marked in stored}
-        return Job(team.handin.files, tuple(team.variants), keys.pop() if len(keys) == 1 else "")
+        return HandinJob(
+            team.handin.files, tuple(team.variants), keys.pop() if len(keys) == 1 else ""
+        )
 
     def _settle(self, team: _Team, outcome: Outcome) -> None:
         if isinstance(outcome, Fault) and outcome.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -204,12 +209,12 @@ class _Run:
         known = (v for v in (variant, *self._variants.values()) if isinstance(v, Variant))
         return {task.spec.id: task.spec.points for task in self._planner.plan(next(known)).tasks}
 
-    def _blank_row(self, student: Student, status: Status, reason: str) -> Row:
+    def _blank_row(self, student: Student, status: Status, reason: str) -> GradeRow:
         most = points(sum(self._maxima(student).values()))
         labels = [handin.label for handin in self._inputs.matches.handins.get(student.id, ())]
-        return Row(student, status, most, reason=reason, submission=", ".join(labels))
+        return GradeRow(student, status, most, reason=reason, submission=", ".join(labels))
 
-    def _save(self, row: Row, marked: Marked | None) -> None:
+    def _save(self, row: GradeRow, marked: HandinResult | None) -> None:
         id = row.student.id
         if id in self._inputs.overrides:
             row = row.with_override(self._inputs.overrides[id], self._maxima(row.student))
@@ -217,7 +222,7 @@ class _Run:
         page = feedback_page(self._assignment.title, row, marked and marked.report)
         self._store.save(id, marked, page)
 
-    def _publish(self, rows: list[Row]) -> Summary:
+    def _publish(self, rows: list[GradeRow]) -> Summary:
         inputs, options = self._inputs, self._options
         notices = [*inputs.notices, *self._override_notices(rows)]
         files: dict[str, str | None] = {"grades.csv": grades_csv(rows), "report.html": ""}
@@ -254,11 +259,11 @@ class _Run:
             )
         return summary
 
-    def _row_of(self, entry: Entry) -> Row | None:
+    def _row_of(self, entry: GradebookEntry) -> GradeRow | None:
         student = owner(entry, self._inputs.directory)
         return self._rows[student.id] if isinstance(student, Student) else None
 
-    def _override_notices(self, rows: Iterable[Row]) -> Iterator[str]:
+    def _override_notices(self, rows: Iterable[GradeRow]) -> Iterator[str]:
         """Point out overrides that are allowed, but may not do what was meant."""
         for row in rows:
             id, override = row.student.id, row.override

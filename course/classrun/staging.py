@@ -19,7 +19,7 @@ from ridgemark.graders.source.submission import SeveralSolutions, open_submissio
 from ridgemark.graders.tasks.task import Spec
 
 from .download import Download, FolderDownload, escapes
-from .readings import Reading
+from .readings import HandinReading
 
 _MOST_ZIPS = 10
 # What Canvas and browsers add to the name of a second copy.
@@ -88,7 +88,7 @@ def doubled_module(work: Work) -> str:
 @contextmanager
 def solutions(
     work: Work, specs: Sequence[Spec], within: Path | None = None
-) -> Iterator[list[Reading]]:
+) -> Iterator[list[HandinReading]]:
     """Give every way to read the work, from a folder that lasts as long as the block."""
     with tempfile.TemporaryDirectory(prefix="ridgemark-", dir=within) as private:
         folder = Path(private)
@@ -116,7 +116,7 @@ def _write(folder: Path, name: str, content: bytes) -> None:
         ) from None
 
 
-def _readings(folder: Path, work: Work, specs: Sequence[Spec]) -> list[Reading]:
+def _readings(folder: Path, work: Work, specs: Sequence[Spec]) -> list[HandinReading]:
     """Return the readings of the loose files and of each zip, less those that answer nothing."""
     zips = sorted(name for name in work.files if name.lower().endswith(".zip"))
     if len(zips) > _MOST_ZIPS:
@@ -130,7 +130,7 @@ def _readings(folder: Path, work: Work, specs: Sequence[Spec]) -> list[Reading]:
         except UnusableSubmission as refusal:  # A zip may well hold nothing but data.
             refusals.append(refusal)
             continue
-        found += [Reading(submission, archive) for submission in submissions]
+        found += [HandinReading(submission, archive) for submission in submissions]
     if not found:
         raise refusals[-1]
     return [reading for reading in found if any(map(reading.answers, specs))] or found[:1]

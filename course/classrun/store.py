@@ -20,7 +20,7 @@ from ridgemark.graders.report import Report
 
 from ..files import write_atomically
 from ..variants.record import derive
-from .jobs import Marked
+from .jobs import HandinResult
 
 # A page ends with a digest of itself, so that an edit shows even after a run that was killed.
 _STAMPED_PAGE = re.compile(rb"(.*)<!-- sha256 ([0-9a-f]{64}) -->\n", re.DOTALL)
@@ -38,7 +38,7 @@ class LastRun(NamedTuple):
     digests: Mapping[str, str] = {}
 
 
-class Store:
+class ResultsFolder:
     """The folder of results. `kept` has the old and the new path of each file that was set aside.
 
     Results are sealed with the course's `secret`, so that one that was changed is not reused.
@@ -65,16 +65,16 @@ class Store:
             finally:
                 shutil.rmtree(self.staging, ignore_errors=True)
 
-    def result(self, student_id: str) -> Marked | None:
+    def result(self, student_id: str) -> HandinResult | None:
         """Return a student's stored result, or None if it is absent, damaged or changed."""
         with suppress(FileNotFoundError, *_DAMAGE):
             data = json.loads((self._students / student_id / "result.json").read_bytes())
             if data.pop("seal") == self._seal(data):
-                facts = {name: data[name] for name in Marked._fields if name != "report"}
-                return Marked(report=Report.from_json(data), **facts)
+                facts = {name: data[name] for name in HandinResult._fields if name != "report"}
+                return HandinResult(report=Report.from_json(data), **facts)
         return None
 
-    def save(self, student_id: str, marked: Marked | None, feedback: str) -> None:
+    def save(self, student_id: str, marked: HandinResult | None, feedback: str) -> None:
         """Write a student's page, and write or remove their result."""
         folder, text = self._students / student_id, None
         if marked:

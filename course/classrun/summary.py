@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from ..tables.roster import Student
-from .rows import Row, Status
+from .rows import GradeRow, Status
 
 # Its usual sentence names another student's formula, and honest work often lands on one.
 _OTHER_CONVENTION = (
@@ -38,17 +38,17 @@ class Summary(NamedTuple):
     """unmatched: labels with reasons. regraded: those whose stored result could not be reused."""
 
     title: str
-    rows: list[Row]
+    rows: list[GradeRow]
     unmatched: list[tuple[str, str]]
     moved: list[Move]
     notices: list[str]
     regraded: int
     written: list[str]
 
-    def having(self, *statuses: Status) -> list[Row]:
+    def having(self, *statuses: Status) -> list[GradeRow]:
         return [row for row in self.rows if row.status in statuses]
 
-    def flagged(self) -> list[Row]:
+    def flagged(self) -> list[GradeRow]:
         """Return the rows that have a score, and something that staff should look at."""
         return [row for row in self.rows if row.flags]
 

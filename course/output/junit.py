@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ridgemark.graders.report import Report, Result, printable
 
-from .plain_text import feedback, score_text
+from .plain_text import feedback, note_lines, score_text
 
 
 def junit_xml(report: Report) -> str:
@@ -32,7 +32,7 @@ def _case(result: Result, report: Report) -> Element:
         summary = _inert(result.message.partition("\n")[0] or score)
         body = SubElement(case, "failure", type=result.status, message=summary)
         # GitLab shows nothing that stands outside a case.
-        notes = [f"Note: {note}" for note in report.notes]
+        notes = note_lines(report)
     body.text = _inert("\n".join([score, feedback(result), *notes]).strip())
     return case
 

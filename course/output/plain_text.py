@@ -1,11 +1,29 @@
-"""Feedback for displays that wrap lines themselves and show no colour."""
+"""Turns a report into lines of text, which every output format is made from.
+
+To show a new field of a result, add it to `feedback_lines`. The terminal wraps and colours those
+lines, and the other formats take them as they are, through `feedback`.
+"""
 
 from collections.abc import Iterator
+from textwrap import indent
+from typing import Literal, NamedTuple
 
 from ridgemark.graders.report import Report, Result, printable
 
 _FRAMES = 4
 _PRINTED_LINES = 5
+
+
+class Line(NamedTuple):
+    """One line of feedback. A display may style it by its `kind`, or just show `indent + text`.
+
+    A difference also has its `parts`: the value's name, the student's value and the expected one.
+    """
+
+    text: str
+    kind: Literal["prose", "location", "call", "difference", "printed"] = "prose"
+    indent: str = ""
+    parts: tuple[str, ...] = ()
 
 
 def inert(text: str) -> str:
@@ -36,17 +54,51 @@ def heading(result: Result, width: int = 0) -> str:
 
 
 def feedback(result: Result, longest: int = 10_000) -> str:
-    return printable("\n".join(_lines(result)), longest)
+    """Return all that is said about one exercise, as text of about `longest` characters at most."""
+    return printable("\n".join(line.indent + line.text for line in feedback_lines(result)), longest)
 
 
-def _lines(result: Result) -> Iterator[str]:
+def feedback_lines(result: Result) -> Iterator[Line]:
+    """Yield all that is said about one exercise below its heading."""
     if result.location and result.status != "passed":
-        yield str(result.location)
-    yield from result.message.splitlines()
-    yield from (f"  {frame}: {frame.code}" for frame in result.traceback[-_FRAMES:])
-    yield from (f"Note: {note}" for note in result.notes)
+        yield Line(str(result.location), "location")
+    for text in result.message.splitlines():
+        yield Line(text)
+    for frame in result.traceback[-_FRAMES:]:
+        yield Line(f"{frame}: {frame.code}", indent="  ")
+    for text in note_lines(result):
+        yield Line(text)
     if result.example:
-        yield result.example.call
+        yield Line(result.example.call, "call")
         for name, yours, expected in result.example.differences:
-            yield f"  {name}   yours {yours}   expected {expected}"
-    yield from (f"printed | {line}" for line in result.printed.splitlines()[:_PRINTED_LINES])
+            text = f"{name}   yours {yours}   expected {expected}"
+            yield Line(text, "difference", "  ", (name, yours, expected))
+    for text in result.printed.splitlines()[:_PRINTED_LINES]:
+        yield Line(f"printed | {text}", "printed")
+
+
+def note_lines(noted: Report | Result) -> list[str]:
+    """Return a line for each note on a report or on one result."""
+    return [f"Note: {note}" for note in noted.notes]
+
+
+def closing_lines(report: Report) -> Iterator[str]:
+    """Yield what stands between the last exercise and the total: what was skipped, and notes."""
+    if report.skipped:
+        yield f"Skipped, as not defined: {', '.join(report.skipped)}"
+    yield from note_lines(report)
+
+
+def total_line(report: Report) -> str:
+    """Return a report's last line, which gives the score and says whether it is practice."""
+    kind = "Practice score" if report.practice else "Score"
+    return f"{kind}: {score_text(report)}"
+
+
+def report_text(report: Report) -> str:
+    """Return a whole report, for a display that wraps lines itself and shows no colour."""
+    lines = [report.title]
+    for result in report.exercises:
+        lines.append(heading(result))
+        lines += indent(feedback(result), "  ").splitlines()
+    return "\n".join([*lines, *closing_lines(report), total_line(report)])

@@ -14,7 +14,7 @@ from ridgemark.graders.report import printable
 from ..assignment.assignment import Assignment
 from ..assignment.lateness import check_extensions
 from ..ci.practice_archive import ARCHIVE, COMMON, pack
-from ..ci.running import DID_NOT_FINISH, OWN_MEMORY_MB, Settings
+from ..ci.running import DID_NOT_FINISH, OWN_MEMORY_MB, BundleSettings
 from ..files import write_atomically
 from ..variants.header_tasks import header_of
 from ..variants.plan import Planner
@@ -45,7 +45,7 @@ def build_gradescope(
     variants = _variants(assignment)
     if assignment.is_personal:
         check_extensions(assignment, (variant.student.id for variant in variants))
-    files, wheel = private_files(assignment, Settings(source, memory, seconds, staff))
+    files, wheel = private_files(assignment, BundleSettings(source, memory, seconds, staff))
     values = {"wheel": wheel, "not_graded": gradescope.without_grade(DID_NOT_FINISH)}
     for script in ("setup.sh", "run_autograder"):
         files[script] = render(f"gradescope/{script}", **values)
@@ -75,7 +75,7 @@ def build_prairielearn(
     if seconds > 600:
         raise UsageError("PrairieLearn allows a grader 600 seconds at most.")
     info = _question_info(assignment, out, seconds, image)
-    tests, wheel = private_files(assignment, Settings(source, memory, seconds))
+    tests, wheel = private_files(assignment, BundleSettings(source, memory, seconds))
     not_graded = prairielearn.without_grade(DID_NOT_FINISH)
     tests["run.sh"] = render(
         "prairielearn/run.sh", wheel=wheel, own_image=bool(image), not_graded=not_graded
@@ -119,7 +119,7 @@ def build_github(
     plans = map(planner.plan, variants)
     functions = sorted({task.spec.functions for plan in plans for task in plan.tasks})
     files, wheel = common_files(
-        assignment, Settings("", memory, seconds, (), functions), student=True
+        assignment, BundleSettings("", memory, seconds, (), functions), student=True
     )
     files["autograder.py"] = render("github/autograder.py", wheel=wheel)
     room = _LARGEST_PUBLIC_BUNDLE - sum(map(len, files.values()))

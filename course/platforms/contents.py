@@ -20,7 +20,7 @@ from ridgemark.templates.loader import environment
 
 from ..assignment.assignment import OWN_FOLDER, Assignment, load_assignment
 from ..assignment.own_file import OwnFile
-from ..ci.running import SETTINGS_FILE, Settings
+from ..ci.running import SETTINGS_FILE, BundleSettings
 from ..files import write_atomically
 from ..variants.record import official_files
 from ..wheel import build_wheel
@@ -33,7 +33,7 @@ _USUAL = ("matplotlib", "pandas")
 _WELL_KNOWN = {name: name for name in ("scipy", *_USUAL)} | SOLVING_LIBRARIES
 
 
-def private_files(assignment: Assignment, settings: Settings) -> tuple[Files, str]:
+def private_files(assignment: Assignment, settings: BundleSettings) -> tuple[Files, str]:
     own = {}
     if path := assignment.path:
         for file in (*official_files(assignment), *_data_files(assignment)):
@@ -75,7 +75,9 @@ def _try_elsewhere(files: Files, toml: str) -> None:
             os.chdir(before)
 
 
-def common_files(assignment: Assignment, settings: Settings, *, student: bool) -> tuple[Files, str]:
+def common_files(
+    assignment: Assignment, settings: BundleSettings, *, student: bool
+) -> tuple[Files, str]:
     """The wheel, its requirements and the settings; and the wheel's name."""
     with tempfile.TemporaryDirectory(prefix="ridgemark-") as folder:
         wheel = build_wheel(Path(folder), student=student)

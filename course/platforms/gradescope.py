@@ -8,8 +8,8 @@ from typing import Any
 
 from ridgemark.graders.report import Result, points
 
-from ..ci.running import NoGrade, Settings, attempt, write_results
-from ..output.plain_text import feedback
+from ..ci.running import BundleSettings, NoGrade, attempt, write_results
+from ..output.plain_text import feedback, note_lines
 from .gradescope_metadata import lateness, members, read_metadata
 from .official import official_grader
 
@@ -61,7 +61,7 @@ def _graded(root: Path) -> dict[str, Any]:
             variants = [variant_of(assignment, None)]
         report = grader.best(variants)
     # This part is shown even while the tests are hidden, so it tells nothing of the score.
-    lines += [f"Graded {report.file}.", *(f"Note: {note}" for note in report.notes)]
+    lines += [f"Graded {report.file}.", *note_lines(report)]
     return {
         "score": points(report.score * factor),
         "output": "\n".join(lines),
@@ -73,8 +73,8 @@ def _graded(root: Path) -> dict[str, Any]:
     }
 
 
-def _settings(source: Path) -> Settings:
-    settings = Settings.read(source)
+def _settings(source: Path) -> BundleSettings:
+    settings = BundleSettings.read(source)
     given = os.environ.get("TIMEOUT_SECONDS", "")  # The platform's limit, though undocumented.
     return settings._replace(seconds=int(given)) if given.isdecimal() and int(given) else settings
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..variants.variants import Variant
 
 
-class Submitter(NamedTuple):
+class GradescopeUser(NamedTuple):
     """extension: their due date on Gradescope, if it is later than the class's."""
 
     sid: str
@@ -24,7 +24,7 @@ class Submitter(NamedTuple):
 
 
 class Metadata(NamedTuple):
-    submitters: tuple[Submitter, ...] = ()
+    submitters: tuple[GradescopeUser, ...] = ()
     created: datetime | None = None
     due: datetime | None = None
 
@@ -46,10 +46,10 @@ def read_metadata(path: Path) -> Metadata:
         raise GraderFault(f"{path.name} is not in the form that Gradescope documents.") from None
 
 
-def _submitter(user: Any, common_due: datetime | None) -> Submitter:
+def _submitter(user: Any, common_due: datetime | None) -> GradescopeUser:
     sid, email = (str(user.get(key) or "").strip() for key in ("sid", "email"))
     due = _due(user)
-    return Submitter(sid, email, due if due and common_due and due > common_due else None)
+    return GradescopeUser(sid, email, due if due and common_due and due > common_due else None)
 
 
 def _due(holder: Any) -> datetime | None:
@@ -63,7 +63,7 @@ def _moment(text: Any) -> datetime | None:
     return moment
 
 
-def members(metadata: Metadata, assignment: "Assignment") -> "dict[Submitter, Variant]":
+def members(metadata: Metadata, assignment: "Assignment") -> "dict[GradescopeUser, Variant]":
     """Those submitters who have a variant. Nobody is given another's."""
     from ..classrun.directory import Directory
     from ..tables.roster import Student
@@ -92,7 +92,7 @@ def members(metadata: Metadata, assignment: "Assignment") -> "dict[Submitter, Va
 
 
 def lateness(
-    metadata: Metadata, assignment: "Assignment", group: "dict[Submitter, Variant]"
+    metadata: Metadata, assignment: "Assignment", group: "dict[GradescopeUser, Variant]"
 ) -> "Lateness":
     """A group shares one score, so it has the latest due date of any of its members."""
     from ..assignment.lateness import late_factor

@@ -10,13 +10,13 @@ from ridgemark.graders.errors import GraderFault, RidgemarkError, UnusableSubmis
 from ridgemark.graders.report import Report, Result
 from ridgemark.graders.sandbox.launcher import Launcher
 
-from ..ci.running import Budget, Settings
+from ..ci.running import Budget, BundleSettings
 from ..output.plain_text import inert
 
 if TYPE_CHECKING:
     from ridgemark.graders.tasks.task import Spec
 
-    from ..classrun.readings import Reading
+    from ..classrun.readings import Combined, HandinReading
     from ..variants.variants import Variant
 
 _LAST_MOMENT = 0.93
@@ -28,8 +28,8 @@ _UNCONFINED = (
 
 @contextmanager
 def official_grader(
-    root: Path, bundle: Path, submission: Path, settings: Settings, spent: float = 0
-) -> Iterator["Grader"]:
+    root: Path, bundle: Path, submission: Path, settings: BundleSettings, spent: float = 0
+) -> Iterator["OfficialGrader"]:
     """All that the platform put under `root` is hidden from the submitted code."""
     budget = Budget(settings, spent)
     hidden = [path for path in root.iterdir() if path.name != "venv" and not path.is_symlink()]
@@ -39,7 +39,7 @@ def official_grader(
         # Started first, so that it loads NumPy while this process does.
         with Launcher(hidden) as launcher:
             with _faults_kept_from_students():
-                grader = Grader(bundle, submission, settings, budget, launcher)
+                grader = OfficialGrader(bundle, submission, settings, budget, launcher)
             if not launcher.confined:
                 raise GraderFault(_UNCONFINED)
             yield grader
@@ -59,7 +59,7 @@ def _faults_kept_from_students() -> Iterator[None]:
         raise GraderFault("The grader's log tells them the cause.") from None
 
 
-def _refuse_rivals(readings: "Sequence[Reading]", specs: "Sequence[Spec]") -> None:
+def _refuse_rivals(readings: "Sequence[HandinReading]", specs: "Sequence[Spec]") -> None:
     """Refuse two different answers to one exercise, so that the student hands in again.
 
     Nothing is run first. To accept those that earn the same would tell of scores that are hidden.
@@ -74,11 +74,16 @@ def _refuse_rivals(readings: "Sequence[Reading]", specs: "Sequence[Spec]") -> No
         raise UnusableSubmission("It holds several solutions: hand in only one.")
 
 
-class Grader:
+class OfficialGrader:
     """Grades the submission that a platform has laid out, within the platform's limits."""
 
     def __init__(
-        self, bundle: Path, submission: Path, settings: Settings, budget: Budget, launcher: Launcher
+        self,
+        bundle: Path,
+        submission: Path,
+        settings: BundleSettings,
+        budget: Budget,
+        launcher: Launcher,
     ) -> None:
         from ..assignment.assignment import load_assignment
         from ..variants.plan import Planner
@@ -92,10 +97,13 @@ class Grader:
 
     def best(self, variants: "Sequence[Variant]") -> Report:
         """Return the best report, since a group may follow the sheet of any of its members."""
-        distinct = list({v._replace(student=variants[0].student): None for v in variants})
+        from ..classrun.readings import best_of_variants
+
+        # Members whose sheets differ only in the student's name need grading only once.
+        distinct = dict.fromkeys(v._replace(student=variants[0].student) for v in variants)
         with _faults_kept_from_students():
-            reports = [self._report(v, 1 / (len(distinct) - n)) for n, v in enumerate(distinct)]
-        return max(reports, key=lambda report: report.share)
+            best, _ = best_of_variants(list(distinct), self._graded)
+        return best.report
 
     def named_in_header(self, variants: "Sequence[Variant]") -> "Variant | None":
         """Return the variant in the file's header. A student could copy one, so only tests ask."""
@@ -114,7 +122,7 @@ class Grader:
                 return next((variant for variant, mark in marks if mark == header.mark), None)
         return None
 
-    def _report(self, variant: "Variant", share: float) -> Report:
+    def _graded(self, variant: "Variant", share: float) -> "Combined":
         from ..classrun.readings import combine
         from ..classrun.staging import collect_folder, doubled_module, solutions
 
@@ -137,9 +145,11 @@ class Grader:
                 )
                 for n, reading in enumerate(readings)
             ]
-            report, sources, _ = combine(readings, reports, specs)
-            form = self._form_notes(sources, variant, report, share)
-        return report._replace(title=plan.title, notes=(*report.notes, *work.left_out, *form))
+            combined = combine(readings, reports, specs)
+            report = combined.report
+            form = self._form_notes(combined.sources, variant, report, share)
+        notes = (*report.notes, *work.left_out, *form)
+        return combined._replace(report=report._replace(title=plan.title, notes=notes))
 
     def visibility(self, result: Result) -> str:
         """Shown at once, a question's verdict would let a student resubmit until it is right."""
@@ -149,7 +159,7 @@ class Grader:
         return "after_published" if held and shown else assignment.visibility
 
     def _form_notes(
-        self, sources: "Sequence[Reading]", variant: "Variant", report: Report, share: float
+        self, sources: "Sequence[HandinReading]", variant: "Variant", report: Report, share: float
     ) -> list[str]:
         """What is wrong with the form of hidden answers, from tasks that do not hold the keys."""
         from ..variants.plan import Planner

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..ci.running import NoGrade, Settings, attempt, write_results
-from ..output.plain_text import feedback
+from ..ci.running import BundleSettings, NoGrade, attempt, write_results
+from ..output.plain_text import feedback, note_lines
 from .official import official_grader
 
 
@@ -22,14 +22,16 @@ def without_grade(cause: NoGrade) -> dict[str, Any]:
 
 def _graded(root: Path, spent: float) -> dict[str, Any]:
     tests = root / "tests"
-    with official_grader(root, tests, root / "student", Settings.read(tests), spent) as grader:
+    with official_grader(
+        root, tests, root / "student", BundleSettings.read(tests), spent
+    ) as grader:
         from ..variants.variants import variant_of
 
         report = grader.best([variant_of(grader.assignment, None)])
     results = {
         "gradable": True,
         "score": report.share,
-        "message": "\n".join(f"Note: {note}" for note in report.notes),
+        "message": "\n".join(note_lines(report)),
     }
     if grader.assignment.visibility != "visible":
         return results  # PrairieLearn shows at once all that it is given.

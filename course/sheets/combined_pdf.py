@@ -10,7 +10,7 @@ from pypdf.generic import IndirectObject, NameObject
 _PAGES, _CATALOG = 1, 2
 
 
-class Stack:
+class CombinedPdf:
     """Each sheet gets an even number of pages, so that two-sided printing never mixes students."""
 
     def __init__(self, file: IO[bytes]) -> None:

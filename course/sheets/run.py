@@ -2,26 +2,18 @@
 
 import gc
 import os
-import signal
-import sys
 import tempfile
-import threading
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import cache
-from multiprocessing import get_context, parent_process
+from functools import partial
 from pathlib import Path
 
-from ridgemark.graders.errors import GraderFault
-
 from ..assignment.assignment import load_assignment
-from ..classrun.pool import cores
 from ..files import write_atomically
+from ..pool import ProcessPool, cores
 from ..variants.variants import Variant
-from .combined_pdf import Stack
-from .student_files import Press
+from .combined_pdf import CombinedPdf
+from .student_files import SheetMaker, StudentFiles
 
 MERGED = "print.pdf"
 # A process takes about as long to start as this many students take.
@@ -42,76 +34,41 @@ def write_sheets(
     warnings: dict[str, None] = {}
     with tempfile.TemporaryDirectory(prefix=".scratch-", dir=out) as folder:
         scratch = Path(folder)
-        with open(scratch / MERGED, "wb") as merged:
-            stack = Stack(merged)
-            for variant, said in zip(
-                variants, _written(source, variants, out, scratch), strict=True
-            ):
+        with open(scratch / MERGED, "wb") as merged, _made(source, variants, scratch) as made:
+            stack = CombinedPdf(merged)
+            for variant, files in zip(variants, made, strict=True):
+                _write(files, out, variant.student.id)
                 stack.add((out / "students" / variant.student.id / "sheet.pdf").read_bytes())
-                warnings |= dict.fromkeys(said)
+                warnings |= dict.fromkeys(files.warnings)
                 advance()
             stack.finish()
         (scratch / MERGED).replace(out / MERGED)
     return list(warnings)
 
 
-def _written(
-    source: str, variants: Sequence[Variant], out: Path, scratch: Path
-) -> Iterator[list[str]]:
-    """Each student's warnings, in order."""
+@contextmanager
+def _made(
+    source: str, variants: Sequence[Variant], scratch: Path
+) -> Iterator[Iterator[StudentFiles]]:
+    """Give each student's files in order, made in other processes if the class is large enough."""
     processes = min(cores(), len(variants) // _WORTH_A_PROCESS, 16)
     if processes < 2:
-        yield from (_write(source, scratch, out, variant) for variant in variants)
+        yield map(SheetMaker(load_assignment(source), scratch).files_for, variants)
         return
-    # Typst runs threads, which a forked copy would lack.
-    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_process)
-    running: deque[Future[list[str]]] = deque()
-    try:
-        for variant in variants:
-            with _interrupts_held():
-                running.append(pool.submit(_write, source, scratch, out, variant))
-            if len(running) > 8 * processes:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
-    except BrokenExecutor:
-        raise GraderFault("A process that was writing sheets died; is memory short?") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    if_killed = "A process that was writing sheets died; is memory short?"
+    with ProcessPool(partial(_start_maker, source, scratch), processes, "sheet-making") as pool:
+        yield pool.in_order(SheetMaker.files_for, variants, if_killed)
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process that starts meanwhile inherits this, so Ctrl-C cannot break into its imports."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_process() -> None:
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def _start_maker(source: str, scratch: Path) -> Iterator[SheetMaker]:
     os.environ["RAYON_NUM_THREADS"] = "1"  # Typst's threads: every core is in use already.
     gc.set_threshold(100_000)
+    yield SheetMaker(load_assignment(source), scratch)
 
 
-@cache
-def _press(source: str, scratch: Path) -> Press:
-    return Press(load_assignment(source), scratch)
-
-
-def _write(source: str, scratch: Path, out: Path, variant: Variant) -> list[str]:
-    handout, key, warnings = _press(source, scratch).print(variant)
-    for tree, files, mode in (("students", handout, 0o666), ("keys", key, 0o600)):
+def _write(made: StudentFiles, out: Path, student_id: str) -> None:
+    """Write one student's files. The parent does it, since Ctrl-C kills the others at once."""
+    for tree, files, mode in (("students", made.handout, 0o666), ("keys", made.key, 0o600)):
         for name, content in files.items():
-            write_atomically(out / tree / variant.student.id / name, content, mode)
-    return warnings
+            write_atomically(out / tree / student_id / name, content, mode)

@@ -27,7 +27,7 @@ from .store import frozen_in
 Files = dict[str, str | bytes]
 
 
-class Printed(NamedTuple):
+class StudentFiles(NamedTuple):
     """Files by name, and what the instructor should know about them."""
 
     handout: Files
@@ -49,7 +49,7 @@ _HELPERS = {
 }
 
 
-class Press:
+class SheetMaker:
     """`scratch` is a folder that the presses of one run share."""
 
     def __init__(self, assignment: Assignment, scratch: Path) -> None:
@@ -58,7 +58,7 @@ class Press:
         own = assignment.path and assignment.path.absolute().parent / "templates"
         self._overrides = own if own and own.is_dir() else None
 
-    def print(self, variant: Variant) -> Printed:
+    def files_for(self, variant: Variant) -> StudentFiles:
         # A planner that was kept would hold on to every case and mistake that has been frozen.
         plan = Planner(self._assignment, official=False).plan(variant)
         header = header_of(plan, variant)
@@ -88,7 +88,7 @@ class Press:
             self._revealed(t, variant) for t in plan.tasks if not header.tasks[t.spec.id]
         ]:
             key[PRACTICE_FILE] = practice_file(plan, variant, self._freezer, stored)
-        return Printed(handout, key, self._warnings(plan))
+        return StudentFiles(handout, key, self._warnings(plan))
 
     def _problem(self, task: Any, variant: Variant) -> Problem:
         try:

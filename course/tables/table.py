@@ -23,7 +23,7 @@ class NoHeader(UsageError):
     """The file has no header row of the kind that was asked for."""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """One row, with as many cells as the header has. `line` counts the file's lines from 1."""
 
     line: int
@@ -34,7 +34,7 @@ class Table(NamedTuple):
     """A header and the rows below it. `name` is the file's name, for messages."""
 
     header: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     delimiter: str
     name: str
 
@@ -79,7 +79,7 @@ def read_table(
         from .workbook import sheet_rows
 
         numbered = enumerate(sheet_rows(name, _read_bytes(path, _LARGEST)), 1)
-        rows = [Row(line, cells) for line, cells in numbered if _filled(cells)]
+        rows = [TableRow(line, cells) for line, cells in numbered if _filled(cells)]
         delimiter = ","
     else:
         text = read_text(path, _LARGEST)
@@ -97,7 +97,7 @@ def read_table(
             raise UsageError(
                 f"{name}, line {line}: there are more cells than the header has.{advice}"
             )
-        body.append(Row(line, (cells + [""] * width)[:width]))
+        body.append(TableRow(line, (cells + [""] * width)[:width]))
     for row in rows:
         if row.line < header.line and _resembles(row, body):
             raise UsageError(
@@ -112,7 +112,7 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _resembles(row: Row, body: list[Row]) -> bool:
+def _resembles(row: TableRow, body: list[TableRow]) -> bool:
     """Return whether a row above the header is a record, as after a sort, and not a title.
 
     It is one if it is as full as some record, with an id or an address of the same form.
@@ -140,14 +140,14 @@ def _delimiter(name: str, text: str, is_header: Callable[[list[str]], bool]) -> 
     return max(widths, key=widths.__getitem__, default="")
 
 
-def _header(rows: Iterable[Row], is_header: Callable[[list[str]], bool]) -> Row | None:
+def _header(rows: Iterable[TableRow], is_header: Callable[[list[str]], bool]) -> TableRow | None:
     for line, cells in islice(rows, _MOST_TITLE_ROWS):
         if is_header(stripped := [cell.strip() for cell in cells]):
-            return Row(line, stripped)
+            return TableRow(line, stripped)
     return None
 
 
-def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[TableRow]:
     # A Moodle worksheet holds each student's whole online text in one cell.
     csv.field_size_limit(max(csv.field_size_limit(), _LARGEST))
     lines = io.StringIO(text, newline="")
@@ -157,7 +157,7 @@ def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if _filled(cells):
-                yield Row(line, cells)
+                yield TableRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         problem = printable(str(error))

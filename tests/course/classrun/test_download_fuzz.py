@@ -14,7 +14,7 @@ from ridgemark.course.classrun.gradescope_export import read_metadata
 from ridgemark.course.classrun.inputs import read_gradebook
 from ridgemark.course.classrun.layouts import find_handins
 from ridgemark.course.classrun.matching import match, own_students
-from ridgemark.course.classrun.rows import Row
+from ridgemark.course.classrun.rows import GradeRow
 from ridgemark.course.tables.roster import Student, is_safe_id
 from ridgemark.course.tables.spreadsheet import csv_text
 from ridgemark.graders.errors import UsageError
@@ -106,7 +106,7 @@ def test_any_gradebook_is_filled_or_refused(tmp_path_factory, header, rows):
     path.write_bytes((header + rows).encode())
     with suppress(UsageError):
         book = read_gradebook(path, "HW1")
-        upload, _ = book.filled(lambda entry: Row(Student("a"), "graded", 10, 5), True)
+        upload, _ = book.filled(lambda entry: GradeRow(Student("a"), "graded", 10, 5), True)
         assert upload.startswith(header.strip())
 
 

@@ -8,7 +8,7 @@ import pytest
 from ridgemark.course.assignment.assignment import load_assignment
 from ridgemark.course.classrun.inputs import read_gradebook
 from ridgemark.course.classrun.overrides import Override
-from ridgemark.course.classrun.rows import Mark, Row
+from ridgemark.course.classrun.rows import GradeRow, Mark
 from ridgemark.course.tables.roster import Student, read_roster
 from ridgemark.course.variants.variants import deal
 from ridgemark.exercises import catalogue, notation
@@ -98,7 +98,7 @@ OLDER = "Autograder: 0/10. Not passed: sigmoid, ridge. 2 days late: 12.5% deduct
 def test_only_our_own_sentences_in_a_comment_change(course, before, after):
     path = worksheet(course, **{"Online text": ["=1+1"], "Feedback comments": [before]})
     marks, override = (Mark("ridge", 0, False, ()),), Override(comment="Good start.")
-    row = Row(Student("a"), "graded", 10, 5, marks=marks, override=override)
+    row = GradeRow(Student("a"), "graded", 10, 5, marks=marks, override=override)
     upload, _ = read_gradebook(path, "HW1").filled(lambda _: row, True)
     assert list(csv.reader(io.StringIO(upload, newline="")))[1][-2:] == ["'=1+1", after]
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from ridgemark.course.classrun.inputs import read_gradebook
-from ridgemark.course.classrun.rows import Row
+from ridgemark.course.classrun.rows import GradeRow
 from ridgemark.course.tables.roster import Student
 from ridgemark.graders.errors import UsageError
 
@@ -123,7 +123,7 @@ def test_moodle_lateness_and_worksheet(course):
 def filled(course, text, column=None, scale=True):
     """The upload, with 7.5 of 10 for everybody."""
     book = read_gradebook(course.write("book.csv", text), "HW1", column)
-    upload, notices = book.filled(lambda e: Row(Student(e.number), "graded", 10, 7.5), scale)
+    upload, notices = book.filled(lambda e: GradeRow(Student(e.number), "graded", 10, 7.5), scale)
     return upload.splitlines(), notices
 
 

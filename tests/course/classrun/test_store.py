@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ridgemark.course.classrun.store import LastRun, Store
+from ridgemark.course.classrun.store import LastRun, ResultsFolder
 
 BOOK = "Student,ID,SIS User ID,Section,HW1 (1)\nA,1,a,x,\nB,2,b,x,\n"
 
@@ -52,5 +52,5 @@ def test_a_classmates_result_is_not_taken_for_ones_own(course):
 def test_damaged_state_counts_as_none(course, text):
     course.write(course.out / ".last-run.json", text)
     course.write(course.out / "students/a/result.json", text)
-    store = Store(course.out, b"secret")
+    store = ResultsFolder(course.out, b"secret")
     assert (store.last_run(), store.result("a")) == (LastRun(), None)

@@ -60,7 +60,7 @@ def test_ctrl_c_leaves_whole_files_and_no_process(course, moment):
     run = started(course, 2000)
     children = psutil.Process(run.pid).children
     if moment == "starting" and len(os.sched_getaffinity(0)) > 1:
-        wait_for(lambda: len(children()) > 2)
+        wait_for(lambda: len(children()) > 1)
         time.sleep(0.1)
     else:
         wait_for(course.key("solution.py", "v003").exists)
