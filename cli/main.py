@@ -1,4 +1,4 @@
-"""The entry point: picks the command, and turns every failure into a line and an exit code."""
+"""Picks the command to run, and turns every failure into one line and an exit code."""
 
 import gc
 import os
@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from ridgemark.course.edition import IS_STUDENT, needs_full_package
 from ridgemark.graders.errors import GraderFault, RidgemarkError, UsageError, did_you_mean
 
 # Each command is `command` in the module of that name, which loads only when it is called.
@@ -28,18 +29,29 @@ def _command(module: str) -> click.Command:
     return command
 
 
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("ignored", nargs=-1, metavar="")
+@click.pass_context
+def _instructors_only(context: click.Context, ignored: tuple[str, ...]) -> None:
+    """Not in the student edition."""
+    raise needs_full_package(f"`{context.command_path}`")
+
+
 class Grade(click.Group):
-    """Anything that is not a command's name is for `grade FILE`."""
+    """The `grade` command. A first argument that names no subcommand is a file to grade."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the names of the subcommands, in the order that the help shows them."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        return _command(COMMANDS[cmd_name])
+        """Load the subcommand of this name."""
+        return _instructors_only if IS_STUDENT else _command(COMMANDS[cmd_name])
 
     def make_context(
         self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any
     ) -> click.Context:
+        """Parse the arguments as those of a subcommand, or else as those of `grade FILE`."""
         if args and args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             if args[0].isalpha() and not os.path.exists(args[0]):
                 hint = did_you_mean(args[0], COMMANDS)
@@ -48,9 +60,11 @@ class Grade(click.Group):
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command that `make_context` chose."""
         return super().invoke(ctx) if ctx.command is self else ctx.command.invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the options of `grade FILE` and the list of subcommands into the help."""
         _command("file").format_options(ctx, formatter)
         self.format_commands(ctx, formatter)
 
@@ -66,6 +80,7 @@ def grade() -> None:
 
 
 def main() -> None:
+    """Run `grade` on the command line's arguments, and exit with its status."""
     # Set before NumPy loads: the problems are small, and BLAS threads only contend.
     for blas in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{blas}_NUM_THREADS"] = "1"

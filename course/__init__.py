@@ -1,4 +1,4 @@
-"""An instructor's work: assignments, rosters, variants, sheets, class runs, platforms.
+"""Holds what a course needs: assignments, variants, sheets, class runs and platforms.
 
 `grade(path)` gives the report on a file, and `check()` grades the running notebook.
 """

@@ -5,6 +5,7 @@ grades a file, and importing one would take longer than all of the checking.
 """
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
@@ -45,7 +46,9 @@ def to_plain(value: Any) -> Any:
 
 
 def _convert(kind: Any, data: Any) -> Any:
-    if kind is Any or type(data) is kind or (kind is float and type(data) is int):
+    if kind is Any or type(data) is kind:
+        return data
+    if kind is float and type(data) is int and abs(data) <= sys.float_info.max:
         return data
     if hasattr(kind, "_fields"):
         return _named_tuple(kind, data)

@@ -2,9 +2,8 @@ import os
 import signal
 import subprocess
 import sys
-import sysconfig
 import venv
-from pathlib import Path
+from importlib.metadata import distribution, distributions
 from textwrap import dedent
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -12,6 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 import pytest
 from hypothesis import settings
+from packaging.requirements import Requirement
 from support import ROOT, run_grade
 
 from ridgemark.exercises import catalogue
@@ -61,7 +61,8 @@ def student_wheel(tmp_path_factory):
 def student_scripts(student_wheel, tmp_path_factory):
     """The `bin` folder of a new environment, into which pip has installed the student edition.
 
-    The dependencies are linked from this environment, so that no network is needed.
+    The wheel's own dependencies, and no others, are linked from this environment, so that no
+    network is needed.
     """
     pytest.importorskip("pip")
     root = tmp_path_factory.mktemp("student")
@@ -70,10 +71,19 @@ def student_scripts(student_wheel, tmp_path_factory):
     options = ["--no-deps", "--no-index"]
     subprocess.run([*pip, *options, student_wheel], check=True, capture_output=True)
     packages = next(root.glob("lib/*/site-packages"))
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "ridgemark" not in entry.name and entry.name != "__pycache__":
-            (packages / entry.name).symlink_to(entry)
+    for entry in set(dependency_files(next(distributions(path=[str(packages)])))):
+        (packages / entry.name).symlink_to(entry)
     return root / "bin"
+
+
+def dependency_files(package):
+    """The entries of this environment's site-packages that a package needs, at any depth."""
+    for requirement in map(Requirement, package.requires or ()):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            needed = distribution(requirement.name)
+            tops = {file.parts[0] for file in needed.files} - {"..", "__pycache__"}
+            yield from map(needed.locate_file, tops)
+            yield from dependency_files(needed)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`grade kit`."""
+"""Defines `grade kit`, which builds the student edition."""
 
 from pathlib import Path
 

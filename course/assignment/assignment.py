@@ -1,4 +1,4 @@
-"""An assignment: its TOML file, read and checked, with the exercises that it names."""
+"""Reads and checks an assignment's TOML file, and finds the exercises that it names."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -34,10 +34,13 @@ _KEYS = (
 
 
 class Assignment(NamedTuple):
-    """path: None for a preset. convention: a preset's name, or "random".
+    """All that an assignment file sets.
 
-    entries: every exercise that anybody may get, in order, those of `pools` too.
-    own: the instructor's own exercises, by id. sources: the files that all this was read from.
+    path: None for a preset.
+    convention: a preset's name, or "random".
+    entries: every exercise that anybody may get, in order, including those of `pools`.
+    own: the instructor's own exercises, by id.
+    sources: the files that all this was read from.
     """
 
     path: Path | None
@@ -55,27 +58,29 @@ class Assignment(NamedTuple):
     sources: tuple[Path, ...]
 
     def load(self, id: str) -> "Exercise | Question":
-        """By an exercise's id, or by the name that the assignment gives it."""
+        """Return an exercise by its id, or by the name that the assignment gives it."""
         if id not in self.own and id not in catalogue.topics():
             id = next((entry.id for entry in self.entries if entry.name == id), id)
         return self.own[id] if id in self.own else catalogue.load(id)
 
     def own_path(self, id: str) -> Path:
+        """Return the file that defines one of the instructor's own exercises."""
         return self.sources[0].parent / OWN_FOLDER / f"{id}.py"
 
     @property
     def is_personal(self) -> bool:
-        """Whether there is anything to deal: a convention, a pool or a question's numbers."""
+        """Whether students' sheets differ, in a convention, a pool or a question's numbers."""
         questions = (self.load(entry.id).kind == "question" for entry in self.entries)
         return self.convention == "random" or bool(self.pools) or any(questions)
 
 
 def presets() -> list[str]:
+    """Return the names of the assignments that come with Ridgemark."""
     return sorted(path.stem for path in PRESET_FOLDER.glob("*.toml"))
 
 
 def load_assignment(source: str | Path) -> Assignment:
-    """`source` is a TOML file, a folder that holds assignment.toml, or a preset's name."""
+    """Read an assignment from a TOML file, a folder that holds assignment.toml, or a preset."""
     path = Path(source) / "assignment.toml" if Path(source).is_dir() else Path(source)
     if not path.is_file() and (name := str(source).lower()) in presets():
         return _read(PRESET_FOLDER / f"{name}.toml")._replace(path=None)
@@ -92,8 +97,10 @@ def _read(path: Path) -> Assignment:
         raise top.error("format", f"is newer than {FORMAT}, which this Ridgemark reads: upgrade.")
     top.only(_KEYS)
     # Before the exercises, since a key that slid under a [heading] also seems to be missing.
-    limits, (due, late, extensions) = _limits(top.table("limits")), read_deadlines(top)
-    folder, own = path.absolute().parent, dict[str, "Exercise | Question"]()
+    limits = _limits(top.table("limits"))
+    due, late, extensions = read_deadlines(top)
+    folder = path.absolute().parent
+    own: dict[str, Exercise | Question] = {}
     entries, pools = read_entries(top, partial(_find, folder, own))
     stand_ins = _stand_ins(top.table("stand_ins"), folder)
     rules = Rules(
@@ -124,7 +131,11 @@ def _read(path: Path) -> Assignment:
 def _find(
     folder: Path, own: dict[str, "Exercise | Question"], id: str, users: tuple[str, ...] = ()
 ) -> "Exercise | Question":
-    """Adds an instructor's exercise to `own`, with those that it uses. `users` led to it."""
+    """Return the exercise with this id, preferring the instructor's own to the catalogue's.
+
+    An own exercise is added to `own`, with those that it uses. `users` are the exercises whose
+    `uses` led to this one.
+    """
     # Only this subfolder is run, so that a student's ridge.py beside the TOML never is.
     files = {file.stem: file for file in (folder / OWN_FOLDER).glob("*.py")}
     if id in files:

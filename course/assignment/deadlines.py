@@ -13,7 +13,10 @@ MINUTES_A_DAY = 24 * 60
 
 
 class LatePolicy(NamedTuple):
-    """Shares of the score that are lost: once, and for each day begun. Past `max_days`, all."""
+    """The shares of the score that lateness costs.
+
+    `flat` is lost once, and `per_day` for each day begun. Past `max_days`, all is lost.
+    """
 
     per_day: float = 0
     flat: float = 0
@@ -22,7 +25,7 @@ class LatePolicy(NamedTuple):
 
 
 def read_deadlines(top: TomlTable) -> tuple[datetime | None, LatePolicy, dict[str, datetime]]:
-    """The due date, the policy and the extensions of an assignment file."""
+    """Return the due date, the late policy and the extensions of an assignment file."""
     zone = _zone(top) if "timezone" in top.values else None
     due = _moment(top, "due", zone) if "due" in top.values else None
     late = top.table("late").only(LatePolicy._fields)
@@ -69,9 +72,9 @@ def _moment(settings: TomlTable, key: str, zone: tzinfo | None) -> datetime:
     if isinstance(value, str):
         with suppress(ValueError):
             text = value.strip().replace("Z", "+00:00")
-            value = (datetime if ":" in text else date).fromisoformat(text)
+            value = datetime.fromisoformat(text) if ":" in text else date.fromisoformat(text)
     if not isinstance(value, date) or not 2000 <= value.year < 3000:
-        hint = " Put quotes round an id that holds a dot." * isinstance(value, dict)
+        hint = " Put quotes round an id that holds a dot." if isinstance(value, dict) else ""
         raise settings.wrong(key, "a date such as 2030-03-01T23:59:00+01:00", hint)
     moment = value if isinstance(value, datetime) else datetime.combine(value, time(23, 59))
     if not (moment.tzinfo or zone):

@@ -1,4 +1,4 @@
-"""An assignment's `exercises` list: ids, tables that adapt an exercise, and pools."""
+"""Reads an assignment's `exercises` list: ids, tables that adapt an exercise, and pools."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
@@ -33,12 +33,12 @@ class ListedExercise(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What the student defines, and what variants and reports call it."""
+        """The name that the student defines, and that variants and reports use."""
         return self.interface.functions[0] if self.interface.functions else self.id
 
 
 class ExercisePool(NamedTuple):
-    """Each student gets `choose` of the entries with these names."""
+    """A group of exercises, by name, of which each student gets `choose`."""
 
     choose: int
     names: tuple[str, ...]
@@ -47,7 +47,7 @@ class ExercisePool(NamedTuple):
 def read_entries(
     top: TomlTable, load: Loader
 ) -> tuple[tuple[ListedExercise, ...], tuple[ExercisePool, ...]]:
-    """Every entry in order, those of pools too, and the pools."""
+    """Return every listed exercise in order, including those in pools, and the pools."""
     entries: list[ListedExercise] = []
     pools = []
     for item in _items(top, "exercises"):
@@ -132,7 +132,7 @@ def _require(item: TomlTable, key: str, names: Collection[str], known: Collectio
 
 
 def _fixed_value(fixed: TomlTable, key: str, usual: Any) -> Any:
-    """The value in the type that the generator gives that input."""
+    """Return a fixed input's value, in the type that the generator gives that input."""
     value = fixed.values[key]
     numbers = value if isinstance(value, list) else [value]
     if not all(isinstance(n, int | float) and abs(n) < 1e100 for n in numbers):
@@ -152,6 +152,7 @@ class _Watched(dict[str, Any]):
         self.asked: set[str] = set()
 
     def get(self, key: str, default: Any = None) -> Any:
+        """Return a fixed value, and note that it was asked for."""
         self.asked.add(key)
         return super().get(key, default)
 

@@ -13,7 +13,7 @@ from .deadlines import MINUTES_A_DAY, LatePolicy
 
 
 class Lateness(NamedTuple):
-    """What to multiply the score by, and why. The note is empty for work that is on time."""
+    """The factor to multiply a score by, and a note that says why unless the work is on time."""
 
     factor: float = 1.0
     note: str = ""

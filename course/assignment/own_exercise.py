@@ -7,6 +7,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from ridgemark.exercises.usual_roles import with_usual_roles
 from ridgemark.graders.draw import Draw
 from ridgemark.graders.errors import did_you_mean
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property
@@ -21,7 +22,10 @@ from .own_solution import oracle_as_solution
 
 
 def load_own(path: Path, known: Collection[str], users: Collection[str]) -> Exercise | Question:
-    """It may name the `known` ids in `uses`, but for its own `users`."""
+    """Run an instructor's file, check the exercise that it defines, and return that.
+
+    The exercise's `uses` may name any of the `known` ids, except those of its own `users`.
+    """
     file = OwnFile(path)
     exercise = file.run().get("exercise")
     if not isinstance(exercise, Exercise | Question):
@@ -36,7 +40,8 @@ def load_own(path: Path, known: Collection[str], users: Collection[str]) -> Exer
         return question
     guarded = _guarded(file, exercise)
     _check_cases(file, guarded)
-    return guarded._replace(solution=guarded.solution or oracle_as_solution(file, exercise))
+    solution = guarded.solution or oracle_as_solution(file, exercise)
+    return with_usual_roles(guarded._replace(solution=solution))
 
 
 def _check_form(file: OwnFile, exercise: Exercise | Question, known: Collection[str]) -> None:
@@ -79,6 +84,8 @@ def _check_form(file: OwnFile, exercise: Exercise | Question, known: Collection[
 
 
 def _guarded(file: OwnFile, exercise: Exercise) -> Exercise:
+    """Return the exercise with each of its functions reporting errors as the instructor's."""
+
     class Guarded(Exercise):
         solve = file.guarded(Exercise.solve, exercise.id)
 
@@ -92,7 +99,9 @@ def _guarded(file: OwnFile, exercise: Exercise) -> Exercise:
     @cache
     def wrong(function: Any) -> Any:
         # Cached, because mistakes stack only if they share one implementation.
-        return function and file.guarded(function, "mistakes", AttributeError)
+        if function is None:
+            return None
+        return file.guarded(function, "mistakes", AttributeError)
 
     return Guarded(*exercise)._replace(
         title=exercise.title or exercise.id.replace("_", " ").capitalize(),
@@ -109,7 +118,7 @@ def _guarded(file: OwnFile, exercise: Exercise) -> Exercise:
 
 
 def _check_case(file: OwnFile, exercise: Exercise, case: Case) -> None:
-    """The oracle's own answer must pass, or no student's could."""
+    """Check that the oracle's own answer passes, since otherwise no student's could."""
     if absent := [name for name in exercise.arguments if name not in case.inputs]:
         problem = f"the generator returns no {absent[0]}, which {exercise.id} takes"
         raise file.error(problem, "generate")

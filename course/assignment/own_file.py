@@ -1,4 +1,4 @@
-"""An instructor's Python file, and the errors in it, which are reported by line as theirs."""
+"""Runs an instructor's Python file, and reports the errors in it by line, as theirs."""
 
 import ast
 import sys
@@ -20,15 +20,21 @@ _TYPOS = (NameError, ImportError)
 
 
 class _Crash(UsageError, ValueError):
-    """Diagnosis feeds an oracle wrong inputs on purpose, and takes a ValueError as its answer."""
+    """An error that the instructor's code may have raised only because its input was wrong.
+
+    Diagnosis feeds an oracle wrong inputs on purpose, and takes a ValueError as its answer.
+    """
 
 
 class OwnFile:
+    """The Python file of one of the instructor's own exercises."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.text = path, read_text(path, 2**20)
 
     @cached_property
     def tree(self) -> ast.Module:
+        """The file's syntax tree."""
         try:
             return ast.parse(self.text, str(self.path))
         except (SyntaxError, ValueError) as error:
@@ -36,7 +42,7 @@ class OwnFile:
             raise self.error(problem, getattr(error, "lineno", None) or 1) from None
 
     def run(self) -> dict[str, Any]:
-        """Its top-level names."""
+        """Run the file, and return its top-level names."""
         module = ModuleType(f"ridgemark_own_{self.path.stem}")
         # As if it lay among ours, so that a copy of one of those finds `..shared`.
         module.__file__, module.__package__ = str(self.path), "ridgemark.exercises.own"
@@ -46,14 +52,14 @@ class OwnFile:
         return vars(module)
 
     def line_of(self, name: str) -> int:
-        """Where a function, variable or keyword argument of that name is last given."""
+        """Return the last line that gives a function, variable or keyword of this name."""
         for wanted in (name, "exercise"):
             if lines := [n.lineno for n in ast.walk(self.tree) if _given(n) == wanted]:  # type: ignore[attr-defined]
                 return int(max(lines))
         return 1
 
     def error(self, problem: str, at: int | str, kind: type[UsageError] = UsageError) -> UsageError:
-        """`at` is a line, or a name for `line_of`."""
+        """Return an error that points at a line, given as a number or as a name for `line_of`."""
         line = at if isinstance(at, int) else self.line_of(at)
         said = printable(" ".join(problem.split()), 400).rstrip(".")
         return kind(f"An error in the instructor's exercise, {self.path}, line {line}: {said}.")
@@ -62,13 +68,19 @@ class OwnFile:
     def blamed(
         self, at: str = "exercise", typos: tuple[type[Exception], ...] = (Exception,)
     ) -> Iterator[None]:
-        """Only `typos` are errors whatever the input; others may be a wrong input's due."""
+        """Report whatever the enclosed code raises as an error in this file.
+
+        `typos` are the exceptions that are faults whatever the input. Any other may come from an
+        input that is wrong on purpose, and is raised as a ValueError that diagnosis can catch.
+        """
         try:
             # A stray print must not land in a report on standard output.
             with redirect_stdout(sys.stderr):
                 yield
         except _Crash as crash:
-            raise (UsageError(str(crash)) if Exception in typos else crash) from None
+            if Exception in typos:
+                raise UsageError(str(crash)) from None
+            raise crash from None
         except RidgemarkError:
             raise
         except (Exception, SystemExit) as error:
@@ -81,7 +93,7 @@ class OwnFile:
             raise self.error(problem, lines[-1] if lines else at, kind) from None
 
     def guarded(self, function: Callable[..., Any], at: str, *typos: type[Exception]) -> Any:
-        """For a function that diagnosis also calls with wrong values."""
+        """Wrap a function in `blamed`, allowing for diagnosis to call it with wrong values."""
 
         def call(*arguments: Any) -> Any:
             with self.blamed(at, (*_TYPOS, *typos)):
@@ -92,5 +104,5 @@ class OwnFile:
 
 def _given(node: ast.AST) -> str | None:
     if isinstance(node, ast.Name):
-        return node.id if isinstance(node.ctx, ast.DealFiles) else None
+        return node.id if isinstance(node.ctx, ast.Store) else None
     return node.name if isinstance(node, ast.FunctionDef) else getattr(node, "arg", None)

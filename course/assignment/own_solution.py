@@ -1,4 +1,4 @@
-"""What an instructor's own exercise puts on a sheet and in a key."""
+"""Makes a model solution from the oracle of an instructor's own exercise."""
 
 import ast
 import builtins
@@ -11,9 +11,9 @@ from .own_file import OwnFile
 
 
 def oracle_as_solution(file: OwnFile, exercise: Exercise) -> str:
-    """The oracle with the imports, constants and helpers that it needs, as a `solution`.
+    """Return the oracle's source, with the imports, constants and helpers that it needs.
 
-    It is empty where that would not stand alone, for it needs Ridgemark or the convention.
+    Return "" if that would not stand alone, because it needs Ridgemark or the convention.
     """
     if "convention" in exercise.oracle.__code__.co_varnames:
         return ""
@@ -35,7 +35,7 @@ def oracle_as_solution(file: OwnFile, exercise: Exercise) -> str:
 
 
 def _names(table: SymbolTable) -> tuple[set[str], set[str]]:
-    """The top-level names that code binds, and those that it reads."""
+    """Return the top-level names that some code binds, and those that it reads."""
     symbols = [symbol for symbol in table.get_symbols() if symbol.is_global()]
     reads = {s.get_name() for s in symbols if s.is_referenced()}
     reads.update(*(_names(child)[1] for child in table.get_children()))

@@ -11,7 +11,7 @@ from .own_file import OwnFile
 
 
 def check_texts(assignment: Assignment) -> None:
-    """Renders what sheets and keys will show. Grading never does, so it does not load Jinja2."""
+    """Render what sheets and keys will show, and raise UsageError where that fails."""
     convention = PRESETS.get(assignment.convention, PRESETS["ng"])
     for id, exercise in assignment.own.items():
         if not isinstance(exercise, Exercise):

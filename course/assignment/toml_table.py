@@ -24,7 +24,10 @@ _ENDLESS_KEY = re.compile(r"""(?m)^[ \t\[]*(?:[\w"' \t-]+\.){100}""")
 
 
 class TomlTable:
-    """One table. `place` leads every message, and ends where a key's name can follow."""
+    """One table of a TOML file, with a method to read each kind of value.
+
+    `place` begins every message, and ends where a key's name can follow.
+    """
 
     def __init__(self, values: dict[str, Any], place: str, outer: Collection[str] = ()) -> None:
         self.values, self.place, self._outer = values, place, outer
@@ -32,6 +35,7 @@ class TomlTable:
 
     @classmethod
     def read(cls, path: Path) -> "TomlTable":
+        """Read a TOML file, and return its top table."""
         name, text = printable(str(path)), read_text(path, _LARGEST)
         try:
             if _ENDLESS_KEY.search(text):
@@ -44,7 +48,7 @@ class TomlTable:
             raise UsageError(f"{name} is not valid TOML: {printable(str(error))}.") from None
 
     def only(self, keys: Collection[str]) -> "TomlTable":
-        """Refuses other keys."""
+        """Refuse any key but these, and return the table."""
         self._keys = keys
         for key in self.values:
             if key not in keys:
@@ -55,9 +59,11 @@ class TomlTable:
         return self
 
     def error(self, key: str, problem: str) -> UsageError:
+        """Return an error that names the file, the key and the problem."""
         return UsageError(f"{self.place}{printable(key, 80)} {problem}".replace("\n", " "))
 
     def wrong(self, key: str, wanted: str, hint: str = "") -> UsageError:
+        """Return the error for a key that is missing, or whose value is not what is `wanted`."""
         if key not in self.values:
             return self.error(key, f"is missing: it must be {wanted}.")
         value = self.values[key]
@@ -65,31 +71,37 @@ class TomlTable:
         return self.error(key, f"must be {wanted}, not {shown}.{hint}")
 
     def table(self, key: str) -> "TomlTable":
+        """Return the table under this key, which is empty if the key is absent."""
         if not isinstance(values := self.values.get(key, {}), dict):
             raise self.wrong(key, "a table, in { } or under a [heading]")
         return self.inner(values, f"{key}.")
 
     def inner(self, values: dict[str, Any], label: str) -> "TomlTable":
+        """Return a table that lies inside this one, and that messages call `label`."""
         return TomlTable(values, self.place + label, self._outer or self._keys)
 
     def text(self, key: str, default: str | None = None) -> str:
+        """Return a text that is not blank, without the spaces around it."""
         value = self.values.get(key, default)
         if not isinstance(value, str) or not value.strip():
             raise self.wrong(key, "text in quotes")
         return value.strip()
 
     def choice(self, key: str, options: Collection[str], default: str) -> str:
+        """Return one of the options, which may be written in any letter case."""
         value = str(self.values.get(key, default)).strip().lower()
         if value not in options:
             raise self.wrong(key, f"one of {', '.join(options)}", did_you_mean(value, options))
         return value
 
     def flag(self, key: str) -> bool:
+        """Return true or false. An absent key is false."""
         if not isinstance(value := self.values.get(key, False), bool):
             raise self.wrong(key, "true or false, without quotes")
         return value
 
     def number(self, key: str, low: float, high: float, default: float | None = None) -> float:
+        """Return a number from `low` to `high`."""
         value: Any = self.values.get(key, default)
         if type(value) not in (int, float) or not low <= value <= high:
             raise self.wrong(key, f"a number from {low:g} to {high:g}")
@@ -97,13 +109,14 @@ class TomlTable:
         return number
 
     def whole(self, key: str, low: int, high: int, default: int | None = None) -> int:
+        """Return a whole number from `low` to `high`."""
         value = self.values.get(key, default)
         if type(value) is not int or not low <= value <= high:
             raise self.wrong(key, f"a whole number from {low} to {high}")
         return value
 
     def names(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
-        """One Python name, or a list of different ones."""
+        """Return a list of different Python names. A single name may stand without brackets."""
         value = self.values.get(key, list(default))
         names = value if isinstance(value, list) else [value]
         if not all(isinstance(n, str) and n.isidentifier() and not iskeyword(n) for n in names):

@@ -1,4 +1,4 @@
-"""A new course folder, from a first assignment or a ready-made one."""
+"""Writes a new course folder, with a first assignment or a ready-made one."""
 
 from pathlib import Path
 
@@ -12,11 +12,15 @@ _SOURCES = Path(PACKAGE, "templates", "new")
 
 
 def ready_made() -> list[str]:
+    """Return the names of the ready-made assignments."""
     return sorted(path.stem for path in (_SOURCES / "ready").glob("*.toml"))
 
 
 def write_course(folder: Path, start: str | None = None) -> list[str]:
-    """Gives the names of the files that it wrote. A roster or .gitignore that is there stays."""
+    """Write a course's first files, and return the names of those that were written.
+
+    A roster or .gitignore that is already there is kept.
+    """
     if start is not None and start not in (names := ready_made()):
         hint = did_you_mean(start, names) or f" There are {', '.join(names)}."
         raise UsageError(f"There is no ready-made assignment {start!r}.{hint}")

@@ -1,4 +1,4 @@
-"""The practice file: one variant's cases, expected values and known mistakes, as data.
+"""Reads a practice file, which holds one variant's cases, expected values and known mistakes.
 
 It is a signature, a CRC-32 of the rest, and parts that each start with their length: an index,
 then two for each function (see `Frozen`). Reading it needs neither oracles nor exercises.
@@ -16,6 +16,7 @@ from ridgemark.graders.errors import UsageError
 from ridgemark.graders.questions.answerable import Answerable
 from ridgemark.graders.report import printable
 from ridgemark.graders.source.files import read_file
+from ridgemark.graders.stored import checked
 from ridgemark.graders.tasks.frozen_task import (
     Frozen,
     FrozenTask,
@@ -25,16 +26,22 @@ from ridgemark.graders.tasks.frozen_task import (
 )
 from ridgemark.graders.tasks.task import Task
 
+from .first_roles import first_roles
 from .header import PRACTICE_FILE as PRACTICE_FILE
-from .header import checked_rules
+from .header import StoredRules
 
 _SIGNATURE = b"Ridgemark practice 1\n"
 _NUMBER = struct.Struct("<I")
 _MOST_TASKS = 500
+# The mark, the title, the rules, and an entry for each exercise.
+_Index = tuple[int, str, StoredRules, list[dict[str, Any]]]
 
 
 class Practice(NamedTuple):
-    """A plan that was read from a file. `left_out` are the ids that could not be stored as data."""
+    """The contents of a practice file.
+
+    left_out: the ids of the exercises that could not be stored as data.
+    """
 
     title: str
     tasks: Sequence[Task | Answerable]
@@ -44,17 +51,19 @@ class Practice(NamedTuple):
 
 
 def read_practice(path: Path) -> Practice:
+    """Read the practice file at this path."""
     return parse_practice(read_file(path), printable(path.name))
 
 
 def parse_practice(content: bytes, name: str = PRACTICE_FILE) -> Practice:
+    """Return what a practice file's bytes hold. Raise UsageError if they are damaged."""
     damaged = f"{name} is damaged, or from another version of Ridgemark: get it again."
     checksum, body = content[len(_SIGNATURE) :][:4], content[len(_SIGNATURE) + 4 :]
     if not content.startswith(_SIGNATURE) or checksum != _NUMBER.pack(zlib.crc32(body)):
         raise UsageError(damaged)
     with reading(damaged):
         parts = _parts(body)
-        mark, title, rules, entries = inflate(parts.pop())
+        mark, title, rules, entries = checked(_Index, inflate(parts.pop()))
         if len(entries) > _MOST_TASKS:
             raise ValueError
         tasks: list[Task | Answerable] = []
@@ -63,20 +72,24 @@ def parse_practice(content: bytes, name: str = PRACTICE_FILE) -> Practice:
                 tasks.append(_question(entry["question"]))
             elif "left_out" not in entry:
                 spec, stored = checked_spec(entry["spec"]), Frozen(parts.pop(), parts.pop())
-                tasks.append(FrozenTask(spec, stored, damaged, dealt=bool(entry["dealt"])))
+                dealt, roles = bool(entry["dealt"]), first_roles(spec.arguments)
+                tasks.append(FrozenTask(spec, stored, damaged, dealt=dealt, default_roles=roles))
         left_out = tuple(printable(e["left_out"], 200) for e in entries if "left_out" in e)
-        return Practice(printable(title), tasks, checked_rules(rules), mark, left_out)
+        return Practice(printable(title), tasks, rules.restored(), mark, left_out)
 
 
 def _question(data: Any) -> Answerable:
+    """Return a stored question, after checking all that grading will read from it."""
     from ridgemark.graders.questions.question import QuestionTask
 
     task = QuestionTask.from_json(data)
     checked_spec(task.spec._replace(returns={blank.name: 1 for blank in task.blanks}))
     name, text = data["data_file"] or ("", "")
     texts = [name, text, *(blank.letters for blank in task.blanks)]
-    texts += [words for key in task.keys for w in key.wrong for words in (w.id, w.message)]
-    if not all(isinstance(t, str) for t in texts) or len(task.keys) not in (0, len(task.blanks)):
+    for key in task.keys:
+        texts += [words for wrong in key.wrong for words in (wrong.id, wrong.message)]
+    checked(list[str], texts)
+    if len(task.keys) not in (0, len(task.blanks)):
         raise ValueError
     if not all(0 <= b.within < inf and not (b.letters and b.within) for b in task.blanks):
         raise ValueError
@@ -93,7 +106,7 @@ def join_parts(parts: Iterable[bytes]) -> bytes:
 
 
 def _parts(body: bytes) -> list[bytes]:
-    """The last one first."""
+    """Split a file's body into its parts, and return them with the last one first."""
     parts: list[bytes] = []
     at = 0
     while at < len(body):

@@ -1,4 +1,4 @@
-"""Grading from Python: a file, or the notebook that is running."""
+"""Grades a file, or the notebook that is running, from Python."""
 
 import ast
 import atexit
@@ -34,7 +34,10 @@ def grade(
     seed: int = 0,
     deep: bool = False,
 ) -> Report:
-    """What `grade FILE` reports. Raises RidgemarkError where that exits with 2 or 3."""
+    """Return the report that `grade FILE` would give.
+
+    Raises RidgemarkError where the command exits with 2 or 3.
+    """
     with _launcher() as launcher:
         return grade_file(
             Path(path),
@@ -50,7 +53,7 @@ def grade(
 def check(
     *only: str, assignment: str | None = None, student: str | None = None, deep: bool = False
 ) -> None:
-    """Grades the cells that this notebook has run, saved or not, and prints the report."""
+    """Grade the cells that this notebook has run, saved or not, and print the report."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
         raise UsageError("check() works in a notebook. For a file, call grade(path).")
@@ -68,7 +71,10 @@ def check(
 
 @contextmanager
 def _launcher() -> Iterator[Launcher]:
-    """Kept for the next call, as starting one imports NumPy anew. Each thread takes its own."""
+    """Lend a launcher, and keep it for the next call, since starting one imports NumPy anew.
+
+    Each thread gets its own.
+    """
     idle = _idle_launchers[os.getpid()]
     try:
         launcher = idle.pop()
@@ -89,7 +95,10 @@ def _close_launchers() -> None:
 
 
 def _cells_run(shell: Any) -> list[Cell]:
-    """Numbered as the notebook shows them. A cell that did not parse has left no trace."""
+    """Return the cells that have run, numbered as the notebook shows them.
+
+    A cell that does not parse is left out, as it cannot have defined anything.
+    """
     cells = []
     for number, text in enumerate(shell.history_manager.input_hist_raw):
         try:

@@ -19,7 +19,7 @@ from ridgemark.graders.source.submission import SeveralSolutions, Submission, op
 from ridgemark.graders.tasks.task import Task
 
 from ..edition import IS_STUDENT, needs_full_package
-from ..handout.header import MARKER, PRACTICE_FILE, Header, damaged, read_header
+from ..handout.header import MARKER, PRACTICE_FILE, Header, damaged_header, read_header
 
 
 class _Job(NamedTuple):
@@ -52,7 +52,7 @@ def grade_file(
 ) -> Report:
     """Grade a script, a notebook, a folder or a zip, and return the report."""
     if assignment is not None or student is not None:
-        assigned = _assigned(assignment, student, seed)
+        assigned = _job_from_assignment(assignment, student, seed)
         return _grade(open_submission(path, assigned.names), assigned, launcher, only, deep)
     # Which exercises to look for is not known until the starter's header has been read.
     several = None
@@ -60,7 +60,7 @@ def grade_file(
         submission = open_submission(path, () if IS_STUDENT else _catalogue())
     except SeveralSolutions as error:
         several, submission = error, error.candidates[0]
-    job = _handed_out(_with_header(submission), seed)
+    job = _job_from_handout(_with_header(submission), seed)
     if job is None:
         if several and not only:
             raise several
@@ -89,8 +89,10 @@ def grade_submission(
 ) -> Report:
     """Grade code that need not be in a file, as `grade_file` would."""
     if assignment is not None or student is not None:
-        return _grade(submission, _assigned(assignment, student, seed), launcher, only, deep)
-    if job := _handed_out(submission, seed):
+        return _grade(
+            submission, _job_from_assignment(assignment, student, seed), launcher, only, deep
+        )
+    if job := _job_from_handout(submission, seed):
         return _grade(submission, job, launcher, only, deep)
     return _grade_as_it_stands(submission, launcher, only, seed, deep)
 
@@ -122,7 +124,7 @@ def _grade(
     return report._replace(title=title, practice=job.practice, notes=(*report.notes, *notes))
 
 
-def _assigned(source: str | None, student: str | None, seed: int) -> _Job:
+def _job_from_assignment(source: str | None, student: str | None, seed: int) -> _Job:
     if IS_STUDENT:
         raise needs_full_package("--student" if source is None else "--assignment")
     if source is None:
@@ -136,27 +138,27 @@ def _assigned(source: str | None, student: str | None, seed: int) -> _Job:
     return _Job(plan.title, plan.tasks, plan.rules)
 
 
-def _handed_out(submission: Submission, seed: int) -> _Job | None:
+def _job_from_handout(submission: Submission, seed: int) -> _Job | None:
     """Return what the file's header, or in the student edition its practice file, asks for."""
     file = submission.main.file
     header = read_header(submission.text, file)
     if IS_STUDENT:
         if seed:
             raise needs_full_package("--seed")
-        if job := _practised(submission, header):
+        if job := _job_from_practice_file(submission, header):
             return job
         raise UsageError(f"There is no {PRACTICE_FILE} beside {file}: copy it from your handout.")
     if header is None:
         return None
-    from ..variants.header_tasks import live_tasks
+    from ..variants.header_tasks import tasks_from_header
 
     try:
-        tasks: dict[str, Task | Answerable] = dict(live_tasks(header, seed))
+        tasks: dict[str, Task | Answerable] = dict(tasks_from_header(header, seed))
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise damaged(file) from None
+        raise damaged_header(file) from None
     if len(tasks) == len(header.tasks):
         return _Job(header.title, list(tasks.values()), header.rules)
-    stored = _practised(submission, header)
+    stored = _job_from_practice_file(submission, header)
     frozen = {t.spec.id: t for t in (stored.tasks if stored else ()) if t.spec.id not in tasks}
     tasks |= frozen
     absent = [id for id in header.tasks if id not in tasks]
@@ -172,7 +174,7 @@ def _unchecked(ids: Sequence[str], cause: str) -> dict[str, str]:
     return dict.fromkeys(ids, f"Not checked: {', '.join(ids)}, as {cause}.")
 
 
-def _practised(submission: Submission, header: Header | None) -> _Job | None:
+def _job_from_practice_file(submission: Submission, header: Header | None) -> _Job | None:
     """Return the tasks of the practice file beside the submission, if there is one."""
     content = submission.files.read(posixpath.join(submission.folder, PRACTICE_FILE))
     if content is None:

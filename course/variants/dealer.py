@@ -1,4 +1,4 @@
-"""The conventions that can be dealt, and how they are spread evenly over a class."""
+"""Lists the conventions that can be dealt, and spreads them evenly over a class."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -23,7 +23,7 @@ _SHORTLIST = 24
 
 
 def _ratio(objective: Objective) -> tuple[float, int]:
-    """All that a minimizer knows of the two scales."""
+    """Return the ratio of an objective's two scales, which alone decides its minimizer."""
     loss, penalty = objective
     return loss.divisor / penalty.divisor, loss.power - penalty.power
 
@@ -34,13 +34,13 @@ def _layout(convention: Convention) -> tuple[bool, str]:
 
 @cache
 def _objectives(name: str, layout: tuple[bool, str]) -> list[Objective]:
-    """Those whose minimizer is no preset's, so that no stock answer fits."""
+    """Return the objectives whose minimizer is no preset's, so that no stock answer fits."""
     stock = {_ratio(p.objective(name)) for p in PRESETS.values() if _layout(p) == layout}
     return [o for o in map(Objective._make, product(SCALES, SCALES)) if _ratio(o) not in stock]
 
 
 def dealable() -> Iterator[Convention]:
-    """Every convention that `convention = "random"` may give a student."""
+    """Yield every convention that `convention = "random"` may give a student."""
     for frame in _FRAMES:
         for chosen in product(*(_objectives(name, _layout(frame)) for name in OBJECTIVES)):
             yield frame._replace(ridge=chosen[0], logistic=chosen[1], lasso=chosen[2])
@@ -53,13 +53,14 @@ class _Dependence(NamedTuple):
     scale: bool = False
 
     def seen(self, objective: Objective) -> Hashable:
+        """Return the part of an objective that the answer depends on."""
         if self.penalty:
             return objective if self.scale else _ratio(objective)
         return objective.loss if self.scale else None
 
 
 def _dependence(exercise: Exercise, entry: ListedExercise, name: str) -> _Dependence:
-    """Found by trial, so that an instructor's own exercise has nothing more to declare."""
+    """Find by trial how an exercise depends on an objective, so that none has to declare it."""
     plain = Convention()
     task = OracleTask(exercise._replace(cases=_PROBES), plain, interface=entry.interface)
     loss, penalty = plain.objective(name)
@@ -76,7 +77,7 @@ def _dependence(exercise: Exercise, entry: ListedExercise, name: str) -> _Depend
     return _Dependence(moves(Objective(loss, doubled)), moves(Objective(loss.times(2), doubled)))
 
 
-class Answers:
+class DistinctAnswers:
     """Tells conventions apart only where the right code for these entries differs."""
 
     def __init__(self, assignment: Assignment, entries: Iterable[ListedExercise]) -> None:
@@ -90,23 +91,22 @@ class Answers:
             for name in exercise.objectives:
                 found = _dependence(exercise, entry, name)
                 self._on[name] = _Dependence(*map(max, self._on[name], found))
-                self._labels |= name == "logistic"
+                if name == "logistic":
+                    self._labels = True
                 if any(found) or name == "logistic":
                     self.varying.add(entry.name)
 
     def key(self, convention: Convention) -> tuple[Hashable, ...]:
-        """One part for each objective. Conventions with equal keys have the same right code."""
-        return tuple(
-            (
-                name,
-                on.seen(convention.objective(name)),
-                on.penalty and _layout(convention),
-                name == "logistic" and self._labels and convention.labels,
-            )
-            for name, on in self._on.items()
-        )
+        """Return a key, with one part for each objective, that is equal where the code is."""
+        parts = []
+        for name, on in self._on.items():
+            layout = _layout(convention) if on.penalty else None
+            labels = convention.labels if name == "logistic" and self._labels else None
+            parts.append((name, on.seen(convention.objective(name)), layout, labels))
+        return tuple(parts)
 
     def groups(self) -> dict[tuple[Hashable, ...], list[Convention]]:
+        """Return the dealable conventions, grouped by their `key`."""
         groups: dict[tuple[Hashable, ...], list[Convention]] = {}
         for convention in dealable():
             groups.setdefault(self.key(convention), []).append(convention)
@@ -116,7 +116,9 @@ class Answers:
 class Dealer:
     """Gives out every distinct answer once before any is given again."""
 
-    def __init__(self, answers: Answers, secret: bytes, dealt: Iterable[Convention]) -> None:
+    def __init__(
+        self, answers: DistinctAnswers, secret: bytes, dealt: Iterable[Convention]
+    ) -> None:
         self._secret, self._groups = secret, answers.groups()
         self._order = sorted(self._groups, key=lambda key: derive(secret, self._groups[key][0]))
         self._uses: Counter[Any] = Counter()
@@ -125,6 +127,7 @@ class Dealer:
             self._count(answers.key(convention))
 
     def next(self, student_id: str) -> Convention:
+        """Return the convention for one more student."""
         if not self._round:
             fewest = min(self._uses[key] for key in self._order)
             self._round = [key for key in self._order if self._uses[key] == fewest]

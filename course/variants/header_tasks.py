@@ -52,7 +52,7 @@ def _recipe(task: Any) -> list[Any] | None:
     return [exercise.id, spec.points, interface]
 
 
-def live_tasks(header: Header, seed: int) -> dict[str, OracleTask]:
+def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
     """Return those of the header's tasks that this catalogue can make, by id."""
     convention, tasks = convention_from_json(header.convention), {}
     for id, recipe in header.tasks.items():

@@ -29,13 +29,18 @@ _PRESET_SECRET = b"preset"
 
 
 class Plan(NamedTuple):
+    """The tasks that grade one variant, with the assignment's title and rules."""
+
     title: str
     tasks: tuple[Task | Answerable, ...]
     rules: Rules
 
 
 class Planner:
-    """An official plan draws its cases from the secret, marks questions, and skips nothing."""
+    """Makes the plan for each variant of an assignment.
+
+    An official plan draws its cases from the secret, marks questions, and skips nothing.
+    """
 
     def __init__(self, assignment: Assignment, *, official: bool, seed: int = 0) -> None:
         self.assignment, self.official, self.seed = assignment, official, seed
@@ -48,6 +53,7 @@ class Planner:
             )
 
     def plan(self, variant: Variant) -> Plan:
+        """Return the tasks and rules that grade this variant."""
         rules = self.assignment.rules
         return Plan(
             self.assignment.title,
@@ -56,7 +62,7 @@ class Planner:
         )
 
     def fingerprint(self, variant: Variant) -> str:
-        """Changes with anything that could move this student's score before any late penalty."""
+        """Return a digest of all that could move this student's score, before any late penalty."""
         entries = [self._entries[name] for name in variant.exercises]
         settings = [(e.id, e.points, e.interface._replace(fixed={}), _fixed(e)) for e in entries]
         dealt = variant.convention, variant.seed, variant.dealt
@@ -107,7 +113,7 @@ def _fixed(entry: ListedExercise) -> dict[str, object]:
 
 @cache
 def _engine() -> bytes:
-    """The source that grades, which covers its version too, and the libraries under it."""
+    """Return a digest of Ridgemark's source and of the versions of Python and NumPy."""
     folders = [Path(package.__path__[0]) for package in (course, exercises, graders, reference)]
     sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
     return _digest([f"{sys.version} {np.__version__}".encode(), *sources])

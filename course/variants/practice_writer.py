@@ -10,7 +10,7 @@ from ridgemark.graders.tasks.frozen_values import NotData
 from ridgemark.graders.tasks.task import Suspect, Task
 from ridgemark.reference import PRESETS
 
-from ..handout.header import stored_rules
+from ..handout.header import StoredRules
 from ..handout.practice import join_parts
 from .header_tasks import header_of
 from .plan import Plan
@@ -18,9 +18,9 @@ from .variants import Variant
 
 
 def frozen(task: OracleTask) -> Frozen | None:
-    """None if its inputs or expectations are code.
+    """Return a task's cases and mistakes as data, or None if its inputs or checks are code.
 
-    Of the other conventions only the presets are kept: they give the stock answers.
+    Of the other conventions only the presets are kept, since they give the stock answers.
     """
     objectives = task.exercise.objectives
     stock = {
@@ -47,7 +47,10 @@ def practice_file(
     freezer: Callable[[OracleTask], Frozen | None] = frozen,
     tasks: Iterable[Any] | None = None,
 ) -> bytes:
-    """`plan` must not be an official one. `tasks` are stored in place of the plan's, if given."""
+    """Return the bytes of a variant's practice file.
+
+    `plan` must not be an official one. `tasks` are stored in place of the plan's, if given.
+    """
     header = header_of(plan, variant)
     entries: list[dict[str, Any]] = []
     parts: list[bytes] = []
@@ -60,5 +63,5 @@ def practice_file(
             parts += stored
         else:
             entries.append({"left_out": task.spec.id})
-    index = deflate([header.mark, header.title, stored_rules(header.rules), entries])
+    index = deflate([header.mark, header.title, StoredRules.of(header.rules), entries])
     return join_parts([index, *parts])

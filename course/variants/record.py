@@ -1,6 +1,6 @@
-"""The two files beside an assignment: its secret, and the record of what was dealt.
+"""Keeps the two files beside an assignment: its secret, and the record of what was dealt.
 
-Each vouches for the other, so that the loss of either is noticed.
+Each holds a fact about the other, so that the loss of either is noticed.
 """
 
 import json
@@ -8,12 +8,12 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ridgemark.graders.errors import UsageError
-from ridgemark.reference import Convention, Objective, Scale
+from ridgemark.graders.stored import checked, read_json
+from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment
 from ..assignment.exercise_list import OBJECTIVES
@@ -34,8 +34,9 @@ class Hand(NamedTuple):
 
 
 class Record(NamedTuple):
-    """personal: whether the sheets differ. A record of sheets that do not is safe to lose.
+    """What has been dealt, to each student by id.
 
+    personal: whether the sheets differ. If they do not, the record is safe to lose.
     questions: each one's answers on a few fixed seeds, which show if its generator has changed.
     """
 
@@ -45,35 +46,50 @@ class Record(NamedTuple):
     questions: Mapping[str, list[float | str]] = {}
 
 
+class _StoredSecret(NamedTuple):
+    secret: str
+    dealt: int
+
+
+class _StoredHand(NamedTuple):
+    id: str
+    name: str
+    email: str
+    aliases: tuple[str, ...]
+    seed: int
+    exercises: tuple[str, ...]
+    convention: dict[str, Any] | None
+
+
+class _StoredRecord(NamedTuple):
+    deal: str
+    personal: bool
+    students: list[_StoredHand]
+    questions: dict[str, list[float | str]] = {}
+
+
 def derive(secret: bytes, *purpose: Any) -> int:
-    """A 48-bit number that tells nothing of the secret, nor of any other such number."""
+    """Return a 48-bit number that tells nothing of the secret, nor of any other such number."""
     import hmac  # It loads OpenSSL, which a student's own check has no use for.
 
     return int.from_bytes(hmac.digest(secret, json.dumps(purpose).encode(), "sha256")[:6], "big")
 
 
 def convention_to_json(convention: Convention) -> dict[str, Any]:
+    """Return a convention as records and headers store it."""
     scales = {name: [list(scale) for scale in convention.objective(name)] for name in OBJECTIVES}
     return {**convention._asdict(), **scales}
 
 
 def convention_from_json(data: Any) -> Convention:
-    """Raises ValueError for anything that `convention_to_json` does not write."""
-    try:
-        objectives = {name: Objective(*(Scale(*s) for s in data[name])) for name in OBJECTIVES}
-        convention = Convention(**{**data, **objectives})
-        scales = [scale for objective in objectives.values() for scale in objective]
-        if (
-            len(data) == len(Convention._fields)
-            and all(0 < s.divisor <= 100 and s.power in (0, 1) for s in scales)
-            and isinstance(convention.bias_penalized, bool)
-            and convention.ones in ("first", "last")
-            and convention.labels in ("0/1", "-1/+1")
-        ):
-            return convention
-    except (LookupError, TypeError):
-        pass
-    raise ValueError("not a convention")
+    """Return the convention that `convention_to_json` wrote. Raise ValueError for anything else."""
+    convention = checked(Convention, data)
+    scales = [scale for name in OBJECTIVES for scale in convention.objective(name)]
+    in_range = all(0 < scale.divisor <= 100 and scale.power in (0, 1) for scale in scales)
+    # The comparison finds a missing field, which would otherwise take its default.
+    if not in_range or convention_to_json(convention) != data:
+        raise ValueError("not a convention")
+    return convention
 
 
 class DealFiles:
@@ -86,28 +102,31 @@ class DealFiles:
 
     @property
     def start_over(self) -> str:
+        """The sentence that tells an instructor how to deal again from nothing."""
         return (
             f"If no sheet has gone out, start over: delete {self.record_path.name}, "
             f"{self.secret_path.name} and the sheets."
         )
 
     def record(self) -> Record:
+        """Return the record, which is empty if nothing has been dealt."""
         return self._state()[1]
 
     def secret(self) -> bytes:
-        """Made on first use."""
+        """Return the secret, and make one if there is none yet."""
         if secret := self._state()[0]:
             return secret
         with self.locked() as secret:
             return secret
 
     def files(self) -> list[Path]:
+        """Return the paths of the secret and of any record. The secret is made if need be."""
         self.secret()
         return [path for path in (self.record_path, self.secret_path) if path.exists()]
 
     @contextmanager
     def locked(self) -> Iterator[bytes]:
-        """Keeps other runs from writing, and gives the secret."""
+        """Keep other runs from writing, and yield the secret."""
         from filelock import FileLock
 
         if not os.access(self.path.parent, os.W_OK):
@@ -119,14 +138,14 @@ class DealFiles:
             yield secret
 
     def save(self, secret: bytes, record: Record) -> None:
-        """Call it while `locked`."""
+        """Write the record, and note its size beside the secret. Call it while `locked`."""
         hands, personal, deal, questions = record
         rows = ",\n".join(json.dumps(_hand_to_json(hands[id])) for id in sorted(hands))
         head = json.dumps(
             {"format": FORMAT, "deal": deal, "personal": personal, "questions": questions}
         )
         write_atomically(self.record_path, f'{head[:-1]}, "students": [\n{rows}\n]}}\n', 0o600)
-        self._write_secret(secret, len(hands) * personal)
+        self._write_secret(secret, len(hands) if personal else 0)
 
     def _write_secret(self, secret: bytes, dealt: int) -> None:
         content = json.dumps({"format": FORMAT, "secret": secret.hex(), "dealt": dealt})
@@ -169,7 +188,7 @@ def official_files(assignment: Assignment) -> list[Path]:
 
 
 def deal_id(secret: bytes) -> str:
-    """Tells one deal from another, and is safe to show."""
+    """Return a name that tells one deal from another, and is safe to show."""
     return f"{derive(secret, 'deal'):012x}"
 
 
@@ -184,43 +203,42 @@ def _read(path: Path, parse: Any) -> Any:
 
 @lru_cache(maxsize=4)
 def _parsed(path: Path, content: bytes, parse: Any) -> Any:
-    """Cached, because a class run asks once for each student."""
+    """Parse one of the two files. It is cached, as a class run asks once for each student."""
     try:
-        data = json.loads(content)
-        if data["format"] > FORMAT:
+        data = read_json(dict[str, Any], content)
+        if checked(int, data.get("format")) > FORMAT:
             raise UsageError(f"{path} was written by a newer Ridgemark: upgrade to read it.")
         return parse(data)
-    except (LookupError, RecursionError, TypeError, ValueError):
+    except ValueError:
         raise UsageError(f"{path} is damaged: restore it from a backup or a bundle.") from None
 
 
 def _secret_from_json(data: Any) -> tuple[bytes, int]:
-    if len(secret := bytes.fromhex(data["secret"])) != 32:
-        raise ValueError
-    return secret, index(data["dealt"])
+    stored = checked(_StoredSecret, data)
+    secret = bytes.fromhex(stored.secret)
+    if len(secret) != 32:
+        raise ValueError("the secret has the wrong length")
+    return secret, stored.dealt
 
 
 def _record_from_json(data: Any) -> Record:
-    hands = {hand.student.id: hand for hand in map(_hand_from_json, data["students"])}
+    stored = checked(_StoredRecord, data)
+    hands = {row.id: _hand_from_row(row) for row in stored.students}
     # A merge of two copies can leave a student with two rows.
-    if len(hands) < len(data["students"]) or not isinstance(data["personal"], bool):
-        raise ValueError
-    questions = {id: list(answers) for id, answers in dict(data.get("questions", {})).items()}
-    if not all(isinstance(answer, float | str) for q in questions.values() for answer in q):
-        raise ValueError
-    return Record(hands, data["personal"], data["deal"], questions)
+    if len(hands) < len(stored.students):
+        raise ValueError("a student has two rows")
+    return Record(hands, stored.personal, stored.deal, stored.questions)
 
 
 def _hand_to_json(hand: Hand) -> dict[str, Any]:
-    convention = hand.convention and convention_to_json(hand.convention)
+    convention = convention_to_json(hand.convention) if hand.convention else None
     dealt = {"seed": hand.seed, "exercises": hand.exercises, "convention": convention}
     return {**hand.student._asdict(), **dealt}
 
 
-def _hand_from_json(row: Any) -> Hand:
-    student = Student(row["id"], row["name"], row["email"], tuple(row["aliases"]))
-    texts = (*student[:3], *student.aliases, *row["exercises"])
-    if not all(isinstance(text, str) for text in texts) or not is_safe_id(student.id):
-        raise ValueError
-    convention = None if row["convention"] is None else convention_from_json(row["convention"])
-    return Hand(student, convention, tuple(row["exercises"]), index(row["seed"]))
+def _hand_from_row(row: _StoredHand) -> Hand:
+    if not is_safe_id(row.id):
+        raise ValueError("an id cannot be a folder's name")
+    student = Student(row.id, row.name, row.email, row.aliases)
+    convention = None if row.convention is None else convention_from_json(row.convention)
+    return Hand(student, convention, row.exercises, row.seed)

@@ -1,4 +1,4 @@
-"""Each student's variant of an assignment: dealt once, and read from the record ever after."""
+"""Deals each student's variant of an assignment once, and reads it from the record afterwards."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -23,8 +23,10 @@ _SAMPLE_SEEDS = range(4)
 
 
 class Variant(NamedTuple):
-    """exercises: the entries' names, in the sheet's order. seed: for the questions' numbers.
+    """One student's version of an assignment.
 
+    exercises: the names of the exercises, in the sheet's order.
+    seed: the seed of the questions' numbers.
     dealt: whether the convention is this student's own, rather than the whole class's.
     """
 
@@ -38,13 +40,13 @@ class Variant(NamedTuple):
 def deal(
     assignment: Assignment, students: Sequence[Student], out: Path | None = None
 ) -> list[Variant]:
-    """The students' variants; new ones are recorded.
+    """Return the students' variants, dealing and recording any that are new.
 
-    Pass the folder that the sheets go to as `out`: it is stamped with the deal, and so shows that
+    Pass the folder that the sheets go to as `out`. It is stamped with the deal, and so shows that
     there was one even when both the record and the secret are lost.
     """
     if assignment.own:
-        from ..assignment.own_texts import check_texts
+        from ..assignment.own_texts import check_texts  # It loads Jinja2.
 
         check_texts(assignment)
     if not assignment.path:
@@ -66,12 +68,16 @@ def deal(
 
 
 def recorded(assignment: Assignment) -> dict[str, Variant]:
+    """Return every variant on record, by student id."""
     hands, personal = _on_record(assignment)
     return {id: _variant(assignment, hand, personal) for id, hand in hands.items()}
 
 
 def variant_of(assignment: Assignment, student_id: str | None) -> Variant:
-    """Never deals. An assignment with nothing to deal has one variant, which is anybody's."""
+    """Return a student's variant from the record, without dealing one.
+
+    An assignment with nothing to deal has a single variant, which is anybody's.
+    """
     hands, personal = _on_record(assignment)
     if student_id and student_id in hands:
         return _variant(assignment, hands[student_id], personal)
@@ -91,18 +97,19 @@ def variant_of(assignment: Assignment, student_id: str | None) -> Variant:
 
 
 def variety(assignment: Assignment) -> tuple[int, list[str]]:
-    """How many sheets differ in their right code, and what is the same on every sheet."""
-    from .dealer import Answers
+    """Return how many sheets differ in their right code, and the exercises that never differ."""
+    from .dealer import DistinctAnswers
 
     random = assignment.convention == "random"
-    answers = Answers(assignment, assignment.entries if random else ())
+    varied = assignment.entries if random else ()
+    answers = DistinctAnswers(assignment, varied)
     count = len(answers.groups()) * prod(comb(len(p.names), p.choose) for p in assignment.pools)
     code = [e.name for e in assignment.entries if assignment.load(e.id).kind == "code"]
     return count, [name for name in code if name not in answers.varying]
 
 
 def _on_record(assignment: Assignment) -> tuple[Mapping[str, Hand], bool]:
-    """The hands, and whether students' sheets differ, or did when they were dealt."""
+    """Return the recorded hands, and whether the sheets differ or did when they were dealt."""
     record = DealFiles(assignment.path).record() if assignment.path else Record()
     _refuse_changed_convention(assignment, record.hands)
     _refuse_changed_questions(assignment, record)
@@ -115,7 +122,7 @@ def _shared(assignment: Assignment, student: Student) -> Variant:
 
 
 def _variant(assignment: Assignment, hand: Hand, personal: bool) -> Variant:
-    """What the record and the assignment agree on. Nobody is graded on what their sheet lacks."""
+    """Return a hand's variant. Refuse it if the assignment now asks for what the sheet lacks."""
     if not personal:
         return _shared(assignment, hand.student)
     kept, random = _kept(assignment, hand), assignment.convention == "random"
@@ -125,7 +132,8 @@ def _variant(assignment: Assignment, hand: Hand, personal: bool) -> Variant:
         for pool in assignment.pools
         if len(set(pool.names) & set(kept)) < pool.choose
     ]
-    lacking += ["a convention of their own"] * (random and not hand.convention)
+    if random and not hand.convention:
+        lacking.append("a convention of their own")
     if lacking:
         raise UsageError(
             f"The assignment has changed since {hand.student.id} was dealt a sheet, which lacks "
@@ -141,7 +149,7 @@ def _compulsory(assignment: Assignment) -> list[str]:
 
 
 def _kept(assignment: Assignment, hand: Hand) -> tuple[str, ...]:
-    """The dealt exercises that the assignment still has."""
+    """Return the dealt exercises that the assignment still has."""
     for pool in assignment.pools:
         if len(held := [name for name in hand.exercises if name in pool.names]) > pool.choose:
             assert assignment.path
@@ -156,7 +164,7 @@ def _kept(assignment: Assignment, hand: Hand) -> tuple[str, ...]:
 def _dealt(
     assignment: Assignment, secret: bytes, before: Mapping[str, Hand], students: Sequence[Student]
 ) -> dict[str, Hand]:
-    """The record, with whatever these students still lack."""
+    """Return the recorded hands, with whatever these students still lack added."""
     hands, dealer = dict(before), None
     uses = Counter(name for hand in before.values() for name in hand.exercises)
     # Not in the roster's order, which would show who shares a variant and would move with it.
@@ -164,10 +172,12 @@ def _dealt(
         fresh = Hand(student, None, (), derive(secret, "questions", student.id))
         hand = before.get(student.id, fresh)
         if assignment.convention == "random" and not hand.convention:
-            from .dealer import Answers, Dealer
+            from .dealer import Dealer, DistinctAnswers
 
             conventions = (held.convention for held in before.values() if held.convention)
-            dealer = dealer or Dealer(Answers(assignment, assignment.entries), secret, conventions)
+            dealer = dealer or Dealer(
+                DistinctAnswers(assignment, assignment.entries), secret, conventions
+            )
             hand = hand._replace(convention=dealer.next(student.id))
         exercises = _completed(assignment, secret, hand, uses)
         hands[student.id] = hand._replace(student=student, exercises=exercises)
@@ -177,7 +187,10 @@ def _dealt(
 def _completed(
     assignment: Assignment, secret: bytes, hand: Hand, uses: Counter[str]
 ) -> tuple[str, ...]:
-    """A sheet keeps its order unless it gains an exercise. Pools give their least used."""
+    """Return a hand's exercises with the missing ones added, taking a pool's least used.
+
+    A sheet keeps its order unless it gains an exercise.
+    """
     kept = _kept(assignment, hand)
     names = {*kept, *_compulsory(assignment)}
     for pool in assignment.pools:
@@ -210,14 +223,16 @@ def _sample(question: Any) -> list[float | str]:
 
 
 def _refuse_changed_questions(assignment: Assignment, record: Record) -> None:
-    """A sheet's numbers are drawn again for grading, so its generator must still give them."""
+    """Refuse a question whose generator has changed, as grading draws its numbers again."""
 
     def same(one: float | str, other: float | str) -> bool:
         if isinstance(one, str) or isinstance(other, str):
             return one == other
         return isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
 
-    for id, now in _samples(assignment).items() if record.questions else ():
+    if not record.questions:
+        return
+    for id, now in _samples(assignment).items():
         if not all(map(same, now, record.questions.get(id, ()))):
             assert assignment.path
             raise UsageError(
@@ -231,7 +246,7 @@ def _refuse_changed_questions(assignment: Assignment, record: Record) -> None:
 def _refuse_changed_ids(
     store: DealFiles, before: Mapping[str, Hand], students: Sequence[Student]
 ) -> None:
-    """A known student under a new id would be dealt a second variant, and graded on that one."""
+    """Refuse a known student under a new id, who would be graded on a second variant."""
 
     def marks(student: Student) -> list[str]:
         return [mark.casefold() for mark in (student.id.lstrip("0"), student.email) if mark]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from typing import Any, NamedTuple
 
 from ..errors import UnusableSubmission
@@ -27,7 +26,7 @@ def read_notebook(name: str, content: bytes) -> tuple[list[Cell], list[Cell]]:
     """
     try:
         book = json.loads(content)
-        cells = book["cells"] if "cells" in book else _upgraded(book)["cells"]
+        cells = book["cells"] if "cells" in book else _version_3_cells(book)
         code, prose = [], []
         for number, cell in enumerate(cells, 1):
             source = cell.get("source") or ""
@@ -45,25 +44,13 @@ def read_notebook(name: str, content: bytes) -> tuple[list[Cell], list[Cell]]:
     raise UnusableSubmission(f"{name} is not a notebook: {cause}. Save it again from Jupyter.")
 
 
-def _upgraded(book: Any) -> Any:
-    # nbformat takes longer to import than a whole grading run, so only old versions load it.
-    import nbformat
-
-    sheets = [
-        {"cells": [_old_cell(cell) for cell in sheet["cells"]], "metadata": {}}
-        for sheet in book["worksheets"]
-    ]
-    bare = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": sheets}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return nbformat.convert(nbformat.from_dict(bare), 4)  # type: ignore[no-untyped-call]
-
-
-def _old_cell(cell: Any) -> dict[str, Any]:
-    if cell.get("cell_type") != "code":
-        return {"cell_type": "raw", "source": cell.get("source") or "", "metadata": {}}
-    source = "".join(cell.get("input") or "")
-    return {"cell_type": "code", "input": source, "language": "python", "outputs": []}
+def _version_3_cells(book: Any) -> list[Any]:
+    """Return the cells of an old notebook, which has worksheets and calls its code `input`."""
+    cells = [cell for sheet in book["worksheets"] for cell in sheet["cells"]]
+    for cell in cells:
+        if cell.get("cell_type") == "code":
+            cell["source"] = cell.get("input")
+    return cells
 
 
 def defines(cell: Cell, name: str) -> bool:

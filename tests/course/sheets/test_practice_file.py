@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from ridgemark.course import grade
-from ridgemark.course.handout.header import MARKER, header_lines, read_header
+from ridgemark.course.handout.header import MARKER, StoredRules, header_lines, read_header
 from ridgemark.course.handout.practice import parse_practice
 from ridgemark.course.variants.practice_writer import frozen
 from ridgemark.exercises import catalogue
@@ -204,7 +204,9 @@ def test_a_header_with_a_line_lost_or_past_its_limit_is_refused(mixed):
 
 @pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
 def test_a_malformed_header_is_graded_or_refused(mixed, tmp_path, count):
-    header = json.loads(json.dumps(read_header(mixed.handout("submit.py").read_text(), "")))
+    whole = read_header(mixed.handout("submit.py").read_text(), "")
+    header = json.loads(json.dumps(whole._replace(rules=StoredRules.of(whole.rules))))
+    assert read_header(header_with(json.dumps(header).encode()), "") == whole
     refused = 0
     for seed in range(count):
         text = header_with(json.dumps(mutated(header, Random(seed))).encode())

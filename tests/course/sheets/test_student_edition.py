@@ -4,13 +4,17 @@ import ast
 import json
 import shutil
 import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from support import ROOT, run_grade
 
 from ridgemark.cli.main import COMMANDS
+from ridgemark.course.edition import SHEET_LIBRARIES, STUDENT_DEPENDENCIES
 from ridgemark.exercises import catalogue, notation
+from ridgemark.graders.calling.runner import Rules
 from ridgemark.reference import PRESETS
 
 
@@ -32,6 +36,49 @@ def append(path, source):
 
 def test_the_environment_has_no_oracle(run):
     assert "No module named" in run("python", "-c", "import ridgemark.reference").stderr
+
+
+def sources(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name.endswith(".py")}
+
+
+def test_the_environment_has_scipy_and_none_of_the_instructors_libraries(run):
+    assert run("python", "-c", "import scipy.linalg").returncode == 0
+    for name in ("hypothesis", "jinja2", "nbformat", "yaml", "pylatexenc", "openpyxl", "filelock"):
+        assert "No module named" in run("python", "-c", f"import {name}").stderr
+
+
+def test_every_module_imports(run, student_wheel):
+    modules = [name.removesuffix(".py").replace("/", ".") for name in sources(student_wheel)]
+    modules = [name.removesuffix(".__init__") for name in modules]
+    # Only pytest loads its plugin, so that may count on pytest's being there.
+    plugin = [name for name in modules if name.startswith("ridgemark.cli.pytest_")]
+    code = f"import {', '.join(name for name in modules if name not in plugin)}\n"
+    code += f"import sys; sys.path.append({str(Path(pytest.__file__).parents[1])!r})\n"
+    done = run("python", "-c", code + f"import {', '.join(plugin)}")
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_wheel_depends_on_the_libraries_that_it_imports(student_wheel):
+    imported = set()
+    for source in sources(student_wheel).values():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                imported.update(alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    # These are imported only where the caller, or the student's code, has brought them.
+    brought = {"pytest", "pandas", "matplotlib"}
+    # Jinja2 words a question for a sheet, which only the full package does.
+    imported -= {"jinja2", *brought}
+    assert imported - sys.stdlib_module_names == {"ridgemark", *STUDENT_DEPENDENCIES}
+    assert Rules().libraries == SHEET_LIBRARIES
+
+
+def test_every_file_is_shipped_as_it_is(student_wheel):
+    for name, content in sources(student_wheel).items():
+        assert content == (ROOT / name.removeprefix("ridgemark/")).read_bytes(), name
 
 
 def test_a_wrong_starter_has_its_mistakes_named(run, handout, mixed):
@@ -85,9 +132,8 @@ def functions(source):
 def test_the_wheel_holds_no_oracle_solution_or_mistake(student_wheel):
     with zipfile.ZipFile(student_wheel) as archive:
         files = {name: archive.read(name).decode() for name in archive.namelist()}
-    assert {name.split("/")[1] for name in files if name.startswith("ridgemark/")} == {
-        *("cli", "course", "graders", "templates")
-    }
+    left_out = ("graders/oracles/", "cli/instructor/", "exercises/", "reference/", "templates/")
+    assert not [name for name in files if name.removeprefix("ridgemark/").startswith(left_out)]
     shipped = set().union(
         *(functions(text) for name, text in files.items() if name.endswith(".py"))
     )
