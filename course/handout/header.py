@@ -54,7 +54,13 @@ class Header(NamedTuple):
     tasks: dict[str, Any]
 
 
-_StoredHeader = tuple[int, str, Any, bool, StoredRules, dict[str, Any]]
+class _StoredHeader(NamedTuple):
+    mark: int
+    title: str
+    convention: Any
+    dealt: bool
+    rules: StoredRules
+    tasks: dict[str, Any]
 
 
 def header_lines(header: Header) -> str:

@@ -33,8 +33,15 @@ from .header import StoredRules
 _SIGNATURE = b"Ridgemark practice 1\n"
 _NUMBER = struct.Struct("<I")
 _MOST_TASKS = 500
-# The mark, the title, the rules, and an entry for each exercise.
-_Index = tuple[int, str, StoredRules, list[dict[str, Any]]]
+
+
+class _Index(NamedTuple):
+    """The first part of the file, with an entry for each exercise."""
+
+    mark: int
+    title: str
+    rules: StoredRules
+    entries: list[dict[str, Any]]
 
 
 class Practice(NamedTuple):
