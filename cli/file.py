@@ -1,4 +1,4 @@
-"""`grade FILE`."""
+"""Defines `grade FILE`, which grades one student's work."""
 
 import sys
 from contextlib import redirect_stdout

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Defines the options that several commands share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +8,10 @@ import click
 
 
 def not_work(_: click.Context, __: click.Parameter, path: Any) -> Any:
-    """`grade a.py --json b.py` is a slip, which must not cost anybody their file."""
+    """Refuse an output path that looks like somebody's work.
+
+    `grade a.py --json b.py` is a slip, which must not cost anybody their file.
+    """
     if path and Path(path).suffix.lower() in (".py", ".ipynb", ".zip", ".toml"):
         raise click.BadParameter(f"a report is not written over {path}; give a file of its own.")
     return path
@@ -25,6 +28,7 @@ json_option = click.option(
 
 
 def only_option(verb: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    """Return the --only option, with `verb` as the first word of its help."""
     return click.option(
         "--only",
         metavar="ID,ID",
@@ -35,6 +39,7 @@ def only_option(verb: str) -> Callable[[Callable[..., int]], Callable[..., int]]
 
 
 def write_json(path: str, value: Any) -> None:
+    """Write a value as JSON to a file, or to standard output if the path is "-"."""
     import json
 
     from ridgemark.course.files import write_atomically

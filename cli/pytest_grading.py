@@ -1,4 +1,4 @@
-"""What `pytest --grade FILE` does: one test for each exercise."""
+"""Carries out `pytest --grade FILE`, with one test for each exercise."""
 
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -15,10 +15,13 @@ from .terminal import for_a_log, report_lines, result_lines
 
 
 class Grading:
+    """A pytest plugin that grades the file while pytest collects its tests."""
+
     report: Report | None = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
+        """Keep pytest from looking for other tests, unless the user named some."""
         if session.config.args_source != pytest.Config.ArgsSource.ARGS:
             session.config.args = []  # Other tests run only if they are named.
 
@@ -26,6 +29,7 @@ class Grading:
     def pytest_make_collect_report(
         self, collector: pytest.Collector
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """Grade the file, and add its exercises to the collected tests."""
         collected = yield
         if isinstance(collector, pytest.Session):
             config = collector.config
@@ -37,6 +41,7 @@ class Grading:
         return collected
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """Print the report's title, notes and score after the tests."""
         if self.report:
             *notes, _ = report_lines(self.report._replace(exercises=()))
             *_, score = report_lines(self.report)

@@ -1,4 +1,4 @@
-"""A kind of command that refuses an option given twice, of which Click would keep the last."""
+"""Refuses an option that is given twice, of which Click would keep the last."""
 
 import click
 

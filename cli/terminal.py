@@ -1,4 +1,4 @@
-"""A report as a student reads it in a terminal. Click drops the colour anywhere else."""
+"""Shows a report in a terminal, wrapped and coloured."""
 
 import re
 import sys
@@ -21,15 +21,18 @@ WIDTH = 80
 
 
 def print_report(report: Report) -> None:
+    """Print a report, with colour in a terminal and as harmless plain text anywhere else."""
     lines = report_lines(report)
     click.echo("\n".join(lines) if sys.stdout.isatty() else for_a_log(lines))
 
 
 def for_a_log(lines: Iterable[str]) -> str:
+    """Join lines into text that has no colour, and in which a CI service finds no command."""
     return inert(click.unstyle("\n".join(lines)))
 
 
 def report_lines(report: Report) -> Iterator[str]:
+    """Yield the lines of a whole report, wrapped and coloured."""
     yield from (click.style(line, dim=True) for line in _wrapped(report.title, ""))
     width = max((len(result.id) for result in report.exercises), default=0)
     for result in report.exercises:
@@ -40,6 +43,7 @@ def report_lines(report: Report) -> Iterator[str]:
 
 
 def result_lines(result: Result, width: int = 0) -> Iterator[str]:
+    """Yield the lines of one exercise, with its id padded to `width`."""
     passed = result.status == "passed"
     head = heading(result, width)
     if "utf" not in (sys.stdout.encoding or "").lower():

@@ -1,4 +1,4 @@
-"""`grade FILE --watch`: grades again whenever the work is saved."""
+"""Grades again whenever the work is saved, for `grade FILE --watch`."""
 
 import time
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _REST = 20
 
 
 def watch(path: Path, also: Path | None, grade: Callable[[], int]) -> int:
-    """Runs until Ctrl-C, and gives the exit status of the last run."""
+    """Call `grade` after each change to `path` or `also`, until Ctrl-C. Return its last status."""
     status, graded, seen = 1, None, _state(path, also)
     with suppress(KeyboardInterrupt):
         while True:

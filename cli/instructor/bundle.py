@@ -1,4 +1,4 @@
-"""`grade bundle`."""
+"""Defines `grade bundle`, which builds an autograder for a platform."""
 
 from pathlib import Path
 from typing import Any

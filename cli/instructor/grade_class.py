@@ -1,4 +1,4 @@
-"""`grade class`."""
+"""Defines `grade class`, and prints its summary."""
 
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""`grade list`."""
+"""Defines `grade list`, which lists the catalogue."""
 
 from itertools import groupby
 

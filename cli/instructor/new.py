@@ -1,4 +1,4 @@
-"""`grade new`."""
+"""Defines `grade new`, which writes a course folder to start from."""
 
 import shlex
 from pathlib import Path

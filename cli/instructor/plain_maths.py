@@ -1,4 +1,4 @@
-"""A statement's Markdown and LaTeX as text for a terminal."""
+"""Turns a statement's Markdown and LaTeX into text for a terminal."""
 
 import re
 from textwrap import fill
@@ -14,9 +14,10 @@ _SCRIPT = re.compile(rf"([_^]){_PART}")
 
 
 def readable(markdown: str) -> str:
+    """Return the statement wrapped to the terminal's width, with its formulas in Unicode."""
     paragraphs = []
     for paragraph in markdown.split("\n\n"):
-        indent = "    " * paragraph.startswith("$$")
+        indent = "    " if paragraph.startswith("$$") else ""
         text = _MATHS.sub(lambda match: _plain(match[1] or match[2]), paragraph)
         lines = (
             text.splitlines() if text.startswith(("- ", "1. ", "|")) else [" ".join(text.split())]

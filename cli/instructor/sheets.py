@@ -1,4 +1,4 @@
-"""`grade sheets`."""
+"""Defines `grade sheets`, which writes the handouts and answer keys."""
 
 import sys
 from importlib.util import find_spec
@@ -44,12 +44,14 @@ def command(source: str, roster: Path | None, count: int | None, out: Path) -> N
     ) as bar:
         warnings = write_sheets(source, variants, out, lambda: bar.update(1))
     distinct, constant = variety(assignment)
+    students = "1 student" if len(variants) == 1 else f"{len(variants)} students"
+    noun = "variant" if distinct == 1 else "variants"
     lines = [
-        f"Handouts for {len(variants)} student{'s' * (len(variants) != 1)}: {out / 'students'}",
+        f"Handouts for {students}: {out / 'students'}",
         f"Answer keys, for you alone: {out / 'keys'}",
         f"All sheets, for printing: {out / MERGED}",
     ]
-    notes = [f"The assignment has {distinct:,} distinct variant{'s' * (distinct != 1)}."]
+    notes = [f"The assignment has {distinct:,} distinct {noun}."]
     if any(assignment.load(entry.id).kind == "question" for entry in assignment.entries):
         notes.append("Beyond that, each student has their own numbers in the questions.")
     if constant:

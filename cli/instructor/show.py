@@ -1,4 +1,4 @@
-"""`grade show`."""
+"""Defines `grade show`, which prints one exercise or question."""
 
 import click
 
@@ -25,8 +25,10 @@ def command(exercise_id: str, convention: str) -> None:
     else:
         posed = exercise.pose(0, course)
         note = "This is a sample. Each student's sheet has a draw of its own"
-        note += ", with the figure" * bool(posed.figure)
-        note += ", and a data file" * bool(posed.data_file)
+        if posed.figure:
+            note += ", with the figure"
+        if posed.data_file:
+            note += ", and a data file"
         statement, starter = f"{note}.\n\n{posed.statement}", posed.starter
     click.secho(f"{exercise.id}: {exercise.title} ({exercise.points:g} points)\n", bold=True)
     click.echo(readable(statement) + "\n")

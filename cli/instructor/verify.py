@@ -1,4 +1,4 @@
-"""`grade verify`."""
+"""Defines `grade verify`, which checks that exercises grade soundly."""
 
 from textwrap import fill
 
@@ -30,8 +30,9 @@ def command(assignment: str | None, only: list[str], quick: bool, details: bool)
             rarest = min(exposure.share for exposure in exposures)
             line += f": {len(exposures)} mistakes, the rarest on {rarest:.0%} of cases"
         click.echo(line)
-        for exposure in exposures if details else ():
-            click.echo(f"     {exposure.share:4.0%} {exposure.mistake}")
+        if details:
+            for exposure in exposures:
+                click.echo(f"     {exposure.share:4.0%} {exposure.mistake}")
         for problem in problems:
             click.echo(fill(problem, 80, initial_indent=" " * 5, subsequent_indent=" " * 7))
     click.secho(f"{sum(verdicts)} of {len(verdicts)} are sound.", bold=True)

@@ -1,4 +1,4 @@
-"""Runs the soundness proof over exercises, conventions and seeds: what `grade verify` does."""
+"""Checks exercises under several conventions and seeds, for `grade verify`."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
@@ -31,7 +31,10 @@ _assignment = cache(load_assignment)
 def proofs(
     source: str | None, only: Collection[str], quick: bool
 ) -> Iterator[tuple[str, Soundness]]:
-    """For an assignment's exercises, or without one for the catalogue's, on all cores."""
+    """Verify exercises on all cores, and yield each one's id with what was found.
+
+    They are those of the assignment that `source` names, or else the whole catalogue's.
+    """
     ids = list(catalogue.topics())
     if source is not None:
         check_texts(assignment := _assignment(source))
@@ -67,7 +70,7 @@ def _prove_exercise(
     rules: Rules,
     launcher: Launcher,
 ) -> Soundness:
-    """Problems under any of the named conventions, and each mistake's least exposure."""
+    """Return the problems under the named conventions, and each mistake's least exposure."""
     distinct = {CONVENTIONS[name].restricted(exercise.objectives): name for name in reversed(names)}
     problems, exposures = [], []
     for convention, name in reversed(distinct.items()):

@@ -1,4 +1,4 @@
-"""The runner in GitHub Actions and Classroom 50. It needs only the student edition."""
+"""Grades a repository in GitHub Actions or Classroom 50, with only the student edition."""
 
 import os
 import posixpath
@@ -16,6 +16,10 @@ from .running import Budget, BundleSettings, NoGrade, attempt, write_results
 
 
 def main(bundle: Path, spent: float) -> int:
+    """Grade the working folder, write the log and the summary, and return the exit status.
+
+    `spent` is the number of seconds that installing has already taken.
+    """
     outcome = attempt(lambda: _graded(bundle, spent))
     sys.stdout.buffer.write(log(outcome).encode())
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):

@@ -1,4 +1,4 @@
-"""A practice result for GitHub: a log with annotations, a summary, and Classroom 50's file."""
+"""Writes a practice result for GitHub: a log, a summary and Classroom 50's file."""
 
 import math
 import re
@@ -18,7 +18,11 @@ _LONGEST_SUMMARY = 2**20 - 2**12
 
 
 def log(outcome: Report | NoGrade) -> str:
-    """Commands are switched off around the feedback, by a token drawn after the code has ended."""
+    """Return the job's log, with an annotation for each exercise that did not pass.
+
+    Workflow commands are switched off around the feedback, by a token that is drawn after the
+    student's code has ended.
+    """
     if isinstance(outcome, NoGrade):
         return _command("error", str(outcome), title="No practice score") + "\n"
     token = secrets.token_hex(16)
@@ -62,6 +66,7 @@ def _command(name: str, message: str, **properties: str) -> str:
 
 
 def summary(outcome: Report | NoGrade) -> str:
+    """Return the job's summary, in Markdown."""
     if isinstance(outcome, NoGrade):
         return f"## No practice score\n\n{_fenced(str(outcome))}\n"
     rows = [
@@ -93,6 +98,7 @@ def _fenced(text: str) -> str:
 
 
 def classroom_result(outcome: Report | NoGrade, env: Mapping[str, str]) -> dict[str, Any]:
+    """Return the content of Classroom 50's result.json. `env` is the job's environment."""
     if isinstance(outcome, NoGrade):
         # With no tests at all, the result would count as a pass.
         results = [Result("submission", "error", 0, 1, str(outcome))]
@@ -118,7 +124,7 @@ def classroom_result(outcome: Report | NoGrade, env: Mapping[str, str]) -> dict[
 
 
 def _classroom_test(result: Result) -> dict[str, Any]:
-    """Its scores are whole numbers. Rounded this way, only a pass shows full marks."""
+    """Return one test, with whole-number scores rounded so that only a pass has full marks."""
     passed, most = result.status == "passed", math.ceil(result.max_score)
     return {
         "test-name": f"{result.id} (practice)",

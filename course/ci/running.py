@@ -1,4 +1,4 @@
-"""What every platform's runner shares: its settings, its limits, and whose fault a failure is.
+"""Holds what all platforms' runners share: settings, limits and the handling of faults.
 
 This also runs in the student edition, so it imports no exercise and no oracle.
 """
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ridgemark.graders.errors import GraderFault, RidgemarkError, UnusableSubmission
 from ridgemark.graders.report import Report, Result, points, printable
 from ridgemark.graders.sandbox.launcher import ONE_THREAD, Launcher
+from ridgemark.graders.stored import read_json
 
 from ..files import write_atomically
 from ..output.plain_text import inert
@@ -34,11 +35,12 @@ _T = TypeVar("_T")
 
 
 class BundleSettings(NamedTuple):
-    """assignment: a preset's name, or a path below the bundle's folder.
+    """The choices that `grade bundle` stores in a bundle for its runner.
 
-    memory_mb, seconds: what the platform gives to one whole run.
-    staff: email addresses whose submissions are test runs.
-    functions: the accepted names of each exercise, by which a public bundle finds its file.
+    `assignment` is a preset's name, or a path below the bundle's folder.
+    `memory_mb` and `seconds` are what the platform gives to one whole run.
+    `staff` are email addresses whose submissions are test runs.
+    `functions` has the accepted names of each exercise, by which a public bundle finds its file.
     """
 
     assignment: str
@@ -49,11 +51,12 @@ class BundleSettings(NamedTuple):
 
     @classmethod
     def read(cls, folder: Path) -> "BundleSettings":
-        return cls(**json.loads((folder / SETTINGS_FILE).read_bytes()))
+        """Read the settings from a bundle's folder."""
+        return read_json(cls, (folder / SETTINGS_FILE).read_bytes())
 
 
 class NoGrade(NamedTuple):
-    """Why there is no report. Only an unusable submission is the student's doing."""
+    """The reason why there is no report. Only an unusable submission is the student's doing."""
 
     reason: str
     is_fault: bool
@@ -70,7 +73,10 @@ DID_NOT_FINISH = NoGrade("The grader did not start or was killed; its log says m
 
 
 def attempt(action: Callable[[], _T]) -> _T | NoGrade:
-    """Call this before NumPy is loaded."""
+    """Return the result of `action`, or a NoGrade if it raises.
+
+    Call this before NumPy is loaded, since it also limits NumPy to one thread.
+    """
     os.environ.update(ONE_THREAD)
     try:
         return action()
@@ -86,6 +92,7 @@ def attempt(action: Callable[[], _T]) -> _T | NoGrade:
 
 
 def write_results(path: Path, results: dict[str, Any]) -> None:
+    """Write a platform's file of results, as JSON."""
     write_atomically(path, json.dumps(results, indent=1, allow_nan=False) + "\n")
 
 
@@ -94,7 +101,10 @@ class _TimeIsUp(BaseException):
 
 
 class Budget:
-    """The platform's time and memory. At its own time limit, a platform discards every result."""
+    """Keeps grading within a platform's time and memory.
+
+    A platform discards every result when its own time limit is reached.
+    """
 
     def __init__(self, settings: BundleSettings, spent: float = 0) -> None:
         self._end = time.monotonic() + settings.seconds * _OWN_SHARE_OF_TIME - spent
@@ -108,7 +118,7 @@ class Budget:
         rules: "Rules",
         share: float = 1,
     ) -> Report:
-        """Grades within that share of the time that is left."""
+        """Grade a submission within `share` of the time that is left."""
         from ridgemark.graders.grading import grade
 
         memory_mb = min(rules.limits.memory_mb, self._memory_mb)
@@ -131,11 +141,12 @@ class Budget:
         finished = [part for part in parts if part]
         if not finished:
             raise GraderFault("No exercise could be graded within the platform's time limit.")
-        results = [
-            result
-            for task, part in zip(tasks, parts)
-            for result in (part.exercises if part else [_stopped(task)])
-        ]
+        results: list[Result] = []
+        for task, part in zip(tasks, parts):
+            if part:
+                results += part.exercises
+            else:
+                results.append(_stopped(task))
         notes = dict.fromkeys(note for part in finished for note in part.notes)
         return finished[0]._replace(exercises=tuple(results), notes=tuple(notes))
 

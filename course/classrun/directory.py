@@ -10,22 +10,27 @@ UNKNOWN = "not on the roster"
 
 
 def words(name: str) -> list[str]:
-    """The same for "Student O'Ne" and "one, student": platforms drop marks, and reorder."""
+    """Return a name's words, sorted and without marks, since platforms drop marks and reorder.
+
+    The result is the same for "Student O'Ne" and "one, student".
+    """
     parts = _folded(name).replace(",", " ").replace("_", " ").split()
     return sorted(filter(None, ("".join(filter(str.isalnum, part)) for part in parts)))
 
 
 def letters(name: str) -> str:
-    """The same for "Student One" and Canvas's "onestudent"."""
+    """Return a name's letters, sorted, so that "Student One" equals Canvas's "onestudent"."""
     return "".join(sorted("".join(words(name))))
 
 
 def _folded(text: str) -> str:
-    """macOS spells an accent in a file's name as a character of its own."""
+    """Normalize case and accents. macOS spells an accent in a file's name as its own character."""
     return unicodedata.normalize("NFC", text).strip().casefold()
 
 
 class Directory:
+    """Looks students up by id, email or name. A failed look-up returns the reason as text."""
+
     def __init__(self, students: Sequence[Student]) -> None:
         self._index: dict[tuple[str, str], set[Student]] = defaultdict(set)
         for student in students:
@@ -39,10 +44,11 @@ class Directory:
                 self._index["unpadded", student.id.lstrip("0")].add(student)
 
     def knows(self, key: str) -> bool:
+        """Return whether this id, email or login belongs to any student."""
         return bool(self._candidates(key))
 
     def by_ids(self, keys: Iterable[str]) -> Student | str:
-        """Ids of the kinds that a roster holds: student numbers, emails, logins."""
+        """Find the one student on whom these student numbers, emails or logins agree."""
         found = [candidates for key in keys if (candidates := self._candidates(key))]
         if not found:
             return UNKNOWN
@@ -50,7 +56,10 @@ class Directory:
         return agreed.pop() if len(agreed) == 1 else _either(set.union(*found))
 
     def by_number(self, number: str, name: str) -> Student | str:
-        """A platform's own number, which by chance may be somebody else's student number."""
+        """Find a student by a platform's own number.
+
+        The name is checked too, since by chance the number may be somebody else's student number.
+        """
         found = self._get("id", number) | self._get("alias", number)
         named = self._get("letters", letters(name))
         if not found:
@@ -59,8 +68,11 @@ class Directory:
         return next(iter(agreed)) if len(agreed) == 1 else _either(found | named)
 
     def by_name(self, name: str) -> Student | str:
+        """Find the one student who has this full name."""
         found = self._get("words", " ".join(words(name)))
-        return found.pop() if len(found) == 1 else _either(found) if found else UNKNOWN
+        if not found:
+            return UNKNOWN
+        return found.pop() if len(found) == 1 else _either(found)
 
     def _candidates(self, key: str) -> set[Student]:
         # Spreadsheets drop leading zeros, so that is tried last.

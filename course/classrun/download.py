@@ -1,4 +1,4 @@
-"""A folder or zip of submissions, read file by file. No link in it is ever followed."""
+"""Reads a folder or zip of submissions file by file, and never follows a link in it."""
 
 import os
 import stat
@@ -17,28 +17,35 @@ _DEEPEST = 24
 
 
 class Download(Protocol):
-    """Names are relative, with forward slashes. That of an empty folder ends in one."""
+    """The files of a whole class, as the instructor downloaded them.
 
-    def names(self) -> Iterator[str]: ...
+    Names are relative, with forward slashes. That of an empty folder ends in one.
+    """
+
+    def names(self) -> Iterator[str]:
+        """Yield the name of every file and empty folder."""
 
     def size(self, name: str) -> int | None:
-        """None for what is not a regular file."""
+        """Return a file's size in bytes, or None if it is not a regular file."""
 
-    def open(self, name: str) -> AbstractContextManager[IO[bytes]]: ...
+    def open(self, name: str) -> AbstractContextManager[IO[bytes]]:
+        """Open a file to read its bytes."""
 
 
 def escapes(name: str) -> bool:
+    """Return whether a name leads outside the folder that holds it."""
     return name.startswith("/") or name[1:3] == ":/" or ".." in name.split("/")
 
 
 class FolderDownload:
-    """`without` are paths inside it that are nobody's work, such as the results."""
+    """A download that is a folder. `without` are paths in it to pass over, such as the results."""
 
     def __init__(self, root: Path, without: Collection[Path] = ()) -> None:
         self._root = root.resolve()
         self._without = {str(path.resolve()) for path in without}
 
     def names(self) -> Iterator[str]:
+        """Yield the name of every file and empty folder."""
         return self._walk("")
 
     def _walk(self, folder: str) -> Iterator[str]:
@@ -59,16 +66,21 @@ class FolderDownload:
                 yield folder + entry.name
 
     def size(self, name: str) -> int | None:
+        """Return a file's size in bytes, or None if it is not a regular file."""
         facts = os.lstat(self._root / name)
         return facts.st_size if stat.S_ISREG(facts.st_mode) else None
 
     def open(self, name: str) -> IO[bytes]:
+        """Open a file, without following a link or waiting on a pipe."""
         careful = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
         return open(self._root / name, "rb", opener=lambda p, flags: os.open(p, flags | careful))
 
 
 class ZipDownload:
-    """Unlike a student's own zip, it has no limit as a whole: a bad entry concerns its owner."""
+    """A download that is a zip.
+
+    Unlike a student's own zip, it has no limit as a whole: a bad entry concerns only its owner.
+    """
 
     def __init__(self, path: Path) -> None:
         try:
@@ -78,6 +90,7 @@ class ZipDownload:
         self._entries = {_name(entry): entry for entry in self._zip.infolist()}
 
     def names(self) -> Iterator[str]:
+        """Yield the name of every file and empty folder, except clutter."""
         listed = filter(None, map(_name, self._zip.infolist()))
         names = sorted(name for name in listed if escapes(name) or not is_clutter(name))
         for name, following in zip(names, [*names[1:], ""]):
@@ -85,6 +98,7 @@ class ZipDownload:
                 yield name
 
     def size(self, name: str) -> int | None:
+        """Return the size that an entry declares. Refuse a link, or a path that leads outside."""
         entry = self._entries[name]
         if escapes(name) or stat.S_ISLNK(entry.external_attr >> 16):
             raise UnusableSubmission(
@@ -94,6 +108,7 @@ class ZipDownload:
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
+        """Open an entry. Damage to the download is a fault, and not the student's doing."""
         entry = self._entries[name]
         # Other methods inflate a whole block at once, whatever size the entry declares.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -110,6 +125,7 @@ def _name(entry: zipfile.ZipInfo) -> str:
 
 
 def open_download(path: Path, without: Collection[Path] = ()) -> Download:
+    """Open the folder or zip at `path`."""
     if not path.exists():
         raise UsageError(f"There is no folder or zip {printable(str(path))}.")
     return FolderDownload(path, without) if path.is_dir() else ZipDownload(path)

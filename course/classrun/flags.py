@@ -43,6 +43,6 @@ class SheetCheck:
 
     @cached_property
     def _owners(self) -> dict[int, str]:
-        """The student of each header's mark. Most runs never need it."""
+        """Return the student to whom each header's mark was dealt. Most runs never need it."""
         variants = recorded(self._planner.assignment)
         return {header_of(self._planner.plan(v), v).mark: id for id, v in variants.items()}

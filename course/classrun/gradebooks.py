@@ -66,7 +66,7 @@ class Gradebook(ABC):
     def filled(
         self, row_of: Callable[[GradebookEntry], GradeRow | None], scale: bool
     ) -> tuple[str, list[str]]:
-        """The file to upload, and what the instructor should know of it."""
+        """Return the text of the file to upload, and what the instructor should know of it."""
         grades: list[tuple[GradebookEntry, GradeRow, str]] = []
         notices: dict[str, None] = {}
         for entry in self.entries:
@@ -184,7 +184,7 @@ class CanvasGradebook(Gradebook):
         return "excused in Canvas" if is_excused else ""
 
     def _upload(self, grades: list[tuple[GradebookEntry, GradeRow, str]]) -> Iterator[list[str]]:
-        """Canvas reads an empty cell as a change, so other rows and columns are left out."""
+        """Yield only the cells that we fill, since Canvas reads an empty one as a change."""
         positions = map(self._position, (*_CANVAS_NAMES, *_CANVAS_IDS))
         identity = [position for position in positions if position is not None]
         yield [*(self._header[position] for position in identity), self.column]

@@ -1,4 +1,4 @@
-"""Who handed in each folder of a Gradescope export, and when."""
+"""Reads who handed in each folder of a Gradescope export, and when."""
 
 import re
 from collections.abc import Iterator
@@ -24,12 +24,14 @@ class Submitter(NamedTuple):
 
 
 class Upload(NamedTuple):
+    """One submission in the export: who made it, and when."""
+
     submitters: tuple[Submitter, ...]
     created: datetime | None
 
 
 class _OneDocument:
-    """Exports have stray document markers between their entries."""
+    """Reads a YAML file without the stray document markers that exports have between entries."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -39,7 +41,10 @@ class _OneDocument:
 
 
 def read_metadata(file: IO[bytes]) -> dict[str, Upload]:
-    """By folder name. Read as a stream of text values, so that ids keep their leading zeros."""
+    """Return the export's uploads, by the name of their folder.
+
+    The YAML is read as a stream of text values, so that ids keep their leading zeros.
+    """
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         events = yaml.parse(_OneDocument(file), loader)

@@ -172,7 +172,7 @@ def _check_places(options: Options) -> None:
 
 
 def _check_locale(students: Sequence[Student], handins: Sequence[Handin]) -> None:
-    """Python misreads accents in files' names unless they are decoded as UTF-8."""
+    """Refuse accented names unless Python decodes files' names as UTF-8, or it misreads them."""
     names = [*(s.id for s in students), *(name for h in handins for name in h.files.values())]
     if sys.getfilesystemencoding() != "utf-8" and not all(map(str.isascii, names)):
         raise UsageError("Some ids or files' names are beyond this locale: set PYTHONUTF8=1.")

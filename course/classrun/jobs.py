@@ -1,4 +1,4 @@
-"""What passes between a class run and the processes of its pool."""
+"""Defines what passes between a class run and the processes of its pool."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,7 +11,10 @@ from ..variants.variants import Variant
 
 
 class GraderSetup(NamedTuple):
-    """hidden: what students' code must not read. staging: where their files are copied to."""
+    """What a grading process needs before its first job.
+
+    `hidden` are paths that students' code must not read. Their files are copied to `staging`.
+    """
 
     assignment: str
     submissions: Path
@@ -27,7 +30,10 @@ class HostIsolation(NamedTuple):
 
 
 class HandinJob(NamedTuple):
-    """One hand-in. variants: one for each member of its group. known: its stored result's key."""
+    """One hand-in to grade.
+
+    `variants` has one for each member of its group. `known` is the key of its stored result.
+    """
 
     files: Mapping[str, str]
     variants: tuple[Variant, ...]
@@ -54,10 +60,10 @@ class HandinResult(NamedTuple):
 
 
 class Undecided(NamedTuple):
-    """It holds several solutions, and the score depends on which one counts."""
+    """The outcome of a hand-in with several solutions, whose score depends on which counts."""
 
     reason: str
 
 
-# None: the stored result still holds.
+# An outcome of None means that the stored result still holds.
 Outcome = HandinResult | Undecided | Fault | None

@@ -52,7 +52,7 @@ class Handin(NamedTuple):
 
 
 def find_handins(download: Download, is_id: Callable[[str], bool]) -> list[Handin]:
-    """Every file of the download is in exactly one. Layouts may be mixed."""
+    """Sort every file of the download into exactly one hand-in. Layouts may be mixed."""
     names = list(download.names())
     outer = _enclosing([name for name in names if not escapes(name)], is_id)
     uploads: dict[str, Upload] = {}
@@ -91,7 +91,7 @@ def _unused_name(name: str, files: dict[str, str]) -> str:
 def _place(
     name: str, uploads: dict[str, Upload], is_id: Callable[[str], bool]
 ) -> tuple[Handin, str]:
-    """An empty hand-in for the file's owner, and the name that they gave the file."""
+    """Return an empty hand-in for the file's owner, and the name that they gave the file."""
     top, is_folder, inside = name.partition("/")
     stem, suffix = os.path.splitext(top)
     if top in uploads and is_folder:
@@ -117,7 +117,7 @@ def _uploaded(folder: str, upload: Upload) -> Handin:
 
 
 def _enclosing(names: list[str], is_id: Callable[[str], bool]) -> str:
-    """The folders that zipping or unzipping put around everything."""
+    """Return the folders that zipping or unzipping put around everything."""
     shared = os.path.commonprefix(names).rpartition("/")[0]
     outer = ""
     for folder in filter(None, shared.split("/")):
@@ -138,7 +138,7 @@ def _is_platform_name(name: str) -> bool:
 
 
 def _with_data_aliases(files: dict[str, str]) -> dict[str, str]:
-    """The last number of data-2-1.csv may or may not be Canvas's, so it goes under both names."""
+    """List data-2-1.csv under both its names, as its last number may or may not be Canvas's."""
     aliases = {
         alias: source
         for name, source in files.items()

@@ -16,22 +16,28 @@ _LONGEST_REPOSITORY = 100
 
 
 class Matches(NamedTuple):
-    """handins: by student id; more than one is a duplicate. unmatched: labels, with the reason."""
+    """Whose each hand-in is.
+
+    `handins` is by student id, and more than one is a duplicate. `unmatched` has the label of each
+    hand-in that is nobody's, with the reason.
+    """
 
     handins: dict[str, list[Handin]]
     unmatched: list[tuple[str, str]]
 
     def work_of(self, student_id: str) -> list[Handin]:
-        """An empty folder is not work."""
+        """Return a student's hand-ins, leaving out empty folders."""
         return [handin for handin in self.handins.get(student_id, ()) if handin.files]
 
 
 def owner(entry: GradebookEntry, directory: Directory) -> Student | str:
+    """Return the student of a gradebook's row, or the reason why there is none."""
     found = directory.by_ids(entry.ids)
     return directory.by_number(entry.number, entry.name) if found == UNKNOWN else found
 
 
 def match(handins: Sequence[Handin], directory: Directory, book: Gradebook | None) -> Matches:
+    """Give each hand-in to its students, and list those that are nobody's."""
     matcher, matches = _Matcher(handins, directory, book), Matches({}, [])
     for handin in handins:
         if not handin.submitters:
@@ -109,7 +115,7 @@ class _Matcher:
 
 
 def _repository_prefix(handins: Sequence[Handin], directory: Directory) -> str:
-    """Repositories are named <assignment>-<login>. The prefix counts if most folders have it."""
+    """Return the start of names of the form <assignment>-<login>, if most folders have it."""
     folders = [h.label for h in handins if h.layout == "plain" and h.label not in h.files]
     votes = Counter(
         folder[: end + 1]
@@ -126,12 +132,12 @@ def _is_participant(found: Student | str, number: str, folder: str) -> bool:
 
 
 def _is_named(folder: str, name: str) -> bool:
-    """Whether a Moodle folder may be this person's."""
+    """Return whether a Moodle folder may be this person's."""
     return set(words(name)) <= set(words(folder)) or letters(name) == letters(folder)
 
 
 def own_students(handins: Sequence[Handin]) -> list[Student]:
-    """Where there is no roster: whoever the hand-ins name, if their id can name a folder."""
+    """Return whoever the hand-ins name, if their id can name a folder, for want of a roster."""
     students: dict[str, Student] = {}
     for who in (who for handin in handins for who in handin.submitters):
         if id := next(filter(is_safe_id, (normalize("NFC", id) for id in who.ids)), None):

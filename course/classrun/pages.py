@@ -1,4 +1,4 @@
-"""The pages of a class run. Each is one file that loads nothing."""
+"""Writes the HTML pages of a class run. Each is one file that loads nothing."""
 
 from functools import cache
 from urllib.parse import quote
@@ -15,7 +15,7 @@ from .summary import Summary
 
 
 def _shown(value: object) -> object:
-    """HTML is escaped by the templates; this also spells out control characters."""
+    """Spell out the control characters in a value. The templates escape HTML themselves."""
     if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
         return printable(value, len(value))
     return value
@@ -27,11 +27,13 @@ def _templates() -> Environment:
 
 
 def feedback_page(title: str, row: GradeRow, report: Report | None) -> str:
+    """Return the page that one student is given."""
     template = _templates().get_template("class/feedback.html.j2")
     return template.render(title=title, row=row, report=report, number=number)
 
 
 def report_page(summary: Summary) -> str:
+    """Return the page on the whole class, for staff."""
     return (
         _templates()
         .get_template("class/report.html.j2")

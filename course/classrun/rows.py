@@ -1,4 +1,4 @@
-"""A student's line in the class's grades: the result, less lateness, or the instructor's word."""
+"""Makes each student's row of grades from their result, lateness and overrides."""
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A class run from start to end. It alone writes to the folder of results."""
+"""Grades a class from start to end. It alone writes to the folder of results."""
 
 import errno
 import os
@@ -98,7 +98,7 @@ class _Run:
         return self._publish([self._rows[student.id] for student in self._inputs.students])
 
     def _find_variants(self) -> dict[str, Variant | str]:
-        """Each student's, or why they have none."""
+        """Return each student's variant, or the reason why they have none."""
         dealt: dict[str, Variant] = {}
         with suppress(UsageError):  # Then each is looked up alone, and only some may fail.
             dealt = recorded(self._assignment)
@@ -118,7 +118,10 @@ class _Run:
         return [self._assignment.title, str(path.resolve()) if path else self._options.assignment]
 
     def _check_owner(self) -> None:
-        """A new title or a moved folder is the same assignment; both at once are another."""
+        """Refuse a folder that holds the results of another assignment.
+
+        A new title or a moved folder is still the same assignment, but both at once are not.
+        """
         earlier = self._store.last_run().assignment
         if earlier and not set(earlier) & set(self._identity()):
             raise UsageError(
@@ -142,7 +145,7 @@ class _Run:
         )
 
     def _patience(self) -> float:
-        """Far beyond the limits on students' code: this is for the grader's own process."""
+        """Return the seconds after which a grading process is stuck, far past students' limits."""
         limits = self._assignment.rules.limits
         return 120 + 10 * len(self._assignment.entries) * (limits.cpu_seconds + limits.idle_seconds)
 

@@ -34,6 +34,7 @@ class Work(NamedTuple):
     left_out: tuple[str, ...] = ()
 
     def digest(self) -> str:
+        """Return a hash that changes whenever the student's files do."""
         digest = hashlib.sha256(ascii(self.left_out).encode())
         for name, content in sorted(self.files.items()):
             digest.update(f"{name!a} {len(content)} ".encode())

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import Report
+from ridgemark.graders.stored import checked, read_json
 
 from ..files import write_atomically
 from ..variants.record import derive
@@ -35,6 +36,15 @@ class LastRun(NamedTuple):
 
     assignment: Sequence[str] = ()
     scores: Mapping[str, float | None] | None = None
+    digests: Mapping[str, str] = {}
+
+
+class _RunRecord(NamedTuple):
+    """The content of .last-run.json. `grades` is the digest of grades.csv."""
+
+    assignment: tuple[str, str]
+    scores: Mapping[str, float | None]
+    grades: str
     digests: Mapping[str, str] = {}
 
 
@@ -70,8 +80,7 @@ class ResultsFolder:
         with suppress(FileNotFoundError, *_DAMAGE):
             data = json.loads((self._students / student_id / "result.json").read_bytes())
             if data.pop("seal") == self._seal(data):
-                facts = {name: data[name] for name in HandinResult._fields if name != "report"}
-                return HandinResult(report=Report.from_json(data), **facts)
+                return checked(HandinResult, {**data, "report": Report.from_json(data)})
         return None
 
     def save(self, student_id: str, marked: HandinResult | None, feedback: str) -> None:
@@ -99,12 +108,10 @@ class ResultsFolder:
 
     def last_run(self) -> LastRun:
         """Return the facts of the last complete run. A damaged record counts as none."""
-        with suppress(FileNotFoundError, *_DAMAGE):
-            data = json.loads(self._last_run.read_bytes())
-            title, place = map(str.__str__, data["assignment"])
-            scores = {id: None if s is None else float(s) for id, s in data["scores"].items()}
-            digests = {"grades.csv": data["grades"], **data.get("digests", {})}
-            return LastRun((title, place), scores, digests)
+        with suppress(FileNotFoundError, ValueError):
+            record = read_json(_RunRecord, self._last_run.read_bytes())
+            digests = {"grades.csv": record.grades, **record.digests}
+            return LastRun(record.assignment, record.scores, digests)
         return LastRun()
 
     def publish(

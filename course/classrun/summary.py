@@ -1,4 +1,4 @@
-"""What a class run found, and the figures that the terminal and the report show of it."""
+"""Sums up a class run, in the figures that the terminal and the report show."""
 
 import statistics
 from collections import Counter, defaultdict
@@ -23,19 +23,27 @@ class Move(NamedTuple):
 
 
 class PassRate(NamedTuple):
+    """How many students passed one exercise, of those who were graded on it."""
+
     exercise: str
     passed: int
     of: int
 
 
 class CommonMistake(NamedTuple):
+    """One mistake, with the exercises in which it was made and the students who made it."""
+
     exercises: list[str]
     message: str
     students: list[Student]
 
 
 class Summary(NamedTuple):
-    """unmatched: labels with reasons. regraded: those whose stored result could not be reused."""
+    """All that a class run found.
+
+    `unmatched` has labels with reasons. `regraded` counts the students whose stored result could
+    not be reused.
+    """
 
     title: str
     rows: list[GradeRow]
@@ -46,6 +54,7 @@ class Summary(NamedTuple):
     written: list[str]
 
     def having(self, *statuses: Status) -> list[GradeRow]:
+        """Return the rows that have any of these statuses."""
         return [row for row in self.rows if row.status in statuses]
 
     def flagged(self) -> list[GradeRow]:
@@ -53,27 +62,28 @@ class Summary(NamedTuple):
         return [row for row in self.rows if row.flags]
 
     def percentages(self) -> list[float]:
-        """Of those who have a score; a 0 for handing nothing in says nothing of the work."""
+        """Return each score as a percentage, leaving out a 0 for handing nothing in."""
         counted = (r for r in self.rows if r.status != "missing" or r.override_note())
         return [100 * r.score / r.max_score for r in counted if r.score is not None and r.max_score]
 
     def averages(self) -> tuple[float, float] | None:
-        """The mean and the median percentage."""
+        """Return the mean and the median percentage, or None if nobody has a score."""
         shares = self.percentages()
         return (statistics.fmean(shares), statistics.median(shares)) if shares else None
 
     def histogram(self) -> list[int]:
-        """Ten bins of 10%, and one for full marks."""
+        """Count the scores in ten bins of 10%, and one for full marks."""
         counts = Counter(min(10, int(round(share, 6) // 10)) for share in self.percentages())
         return [counts[n] for n in range(11)]
 
     def pass_rates(self) -> list[PassRate]:
+        """Return the pass rate of each exercise."""
         tried = Counter(mark.id for row in self.rows for mark in row.marks)
         passed = Counter(mark.id for row in self.rows for mark in row.marks if mark.passed)
         return [PassRate(id, passed[id], count) for id, count in tried.items()]
 
     def common_mistakes(self) -> list[CommonMistake]:
-        """The commonest first. One mistake in several exercises is one thing to teach again."""
+        """Return the mistakes, commonest first. One made in several exercises is listed once."""
         made: dict[tuple[str, str], dict[Student, str]] = defaultdict(dict)
         for row in self.rows:
             for mark in row.marks:

@@ -1,4 +1,4 @@
-"""A report as JUnit XML, for GitLab and other CI services."""
+"""Writes a report as JUnit XML, for GitLab and other CI services."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -8,7 +8,10 @@ from .plain_text import feedback, note_lines, score_text
 
 
 def junit_xml(report: Report) -> str:
-    """One test case for each exercise. The format has no points, so they open each text."""
+    """Return the report as XML, with one test case for each exercise.
+
+    The format has no place for points, so the text of each case opens with them.
+    """
     failures = sum(result.status != "passed" for result in report.exercises)
     counts = {"tests": str(len(report.exercises)), "failures": str(failures), "errors": "0"}
     root = Element("testsuites", counts)
@@ -38,5 +41,5 @@ def _case(result: Result, report: Report) -> Element:
 
 
 def _inert(text: str) -> str:
-    """Without what XML forbids, and without the mark that GitLab and Jenkins turn into a link."""
+    """Remove what XML forbids, and break the mark that GitLab and Jenkins turn into a link."""
     return printable(text, 20_000).replace("[[ATTACHMENT", "[ [ATTACHMENT")

@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 
 def inert(text: str) -> str:
-    """Text in which neither a terminal nor GitHub's runner finds a command."""
+    """Return the text in a form in which neither a terminal nor GitHub's runner finds a command."""
     lines = printable(text, len(text)).replace("##[", "## [").split("\n")
     return "\n".join(
         line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in lines
@@ -35,6 +35,7 @@ def inert(text: str) -> str:
 
 
 def score_text(scored: Report | Result) -> str:
+    """Return a score and its maximum, such as "7.5/10"."""
     return f"{scored.score:g}/{scored.max_score:g}"
 
 

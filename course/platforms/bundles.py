@@ -15,13 +15,13 @@ from ..assignment.assignment import Assignment
 from ..assignment.lateness import check_extensions
 from ..ci.practice_archive import ARCHIVE, COMMON, pack
 from ..ci.running import DID_NOT_FINISH, OWN_MEMORY_MB, BundleSettings
-from ..files import write_atomically
+from ..files import write_atomically, zipped
 from ..variants.header_tasks import header_of
 from ..variants.plan import Planner
 from ..variants.practice_writer import frozen, practice_file
 from ..variants.variants import Variant, recorded, variant_of
 from . import gradescope, prairielearn
-from .contents import common_files, private_files, render, write_folder, zipped
+from .contents import SCRIPTS, common_files, private_files, render, write_folder
 
 GITHUB_FOLDER = ".github/ridgemark"
 BASE_IMAGE = "python:3.12-slim"
@@ -49,7 +49,7 @@ def build_gradescope(
     values = {"wheel": wheel, "not_graded": gradescope.without_grade(DID_NOT_FINISH)}
     for script in ("setup.sh", "run_autograder"):
         files[script] = render(f"gradescope/{script}", **values)
-    write_atomically(out, zipped(files), 0o600)
+    write_atomically(out, zipped(files, 0o600, SCRIPTS), 0o600)
     return [
         "Upload it under Configure Autograder, on the Ubuntu 22.04 base image.",
         "Keep it private: it holds the solutions, the secret and the roster.",
@@ -66,7 +66,7 @@ def build_prairielearn(
     seconds: int = 300,
     image: str | None = None,
 ) -> list[str]:
-    """Writes a question's folder. What an instructor has edited there is kept."""
+    """Write a question's folder, keeping the instructor's edits. Return notes for them."""
     if assignment.is_personal:
         raise UsageError(
             "This assignment gives each student a variant, and PrairieLearn does not tell a grader "
@@ -107,7 +107,10 @@ def build_prairielearn(
 def build_github(
     assignment: Assignment, out: Path, memory: int = 4096, seconds: int = 600
 ) -> list[str]:
-    """Writes .github/ into `out`. Nothing in it is secret, or names a student."""
+    """Write .github/ into `out`, and return notes for the instructor.
+
+    Nothing in it is secret, or names a student.
+    """
     if assignment.path and assignment.path.resolve().is_relative_to(out.resolve()):
         raise UsageError(
             f"{printable(str(out))} would be published, and it holds the assignment and its "

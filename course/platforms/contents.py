@@ -1,13 +1,12 @@
-"""What every bundle carries, and the two ways of writing one out."""
+"""Gathers the files that go into a bundle."""
 
 import ast
-import io
 import json
 import os
 import posixpath
+import stat
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
@@ -27,13 +26,14 @@ from ..wheel import build_wheel
 
 Files = dict[str, bytes]
 
-_SCRIPTS = ("setup.sh", "run_autograder", "run.sh")
+SCRIPTS = ("setup.sh", "run_autograder", "run.sh")
 # No assignment forbids these, and right code that plots or tabulates would fail without them.
 _USUAL = ("matplotlib", "pandas")
 _WELL_KNOWN = {name: name for name in ("scipy", *_USUAL)} | SOLVING_LIBRARIES
 
 
 def private_files(assignment: Assignment, settings: BundleSettings) -> tuple[Files, str]:
+    """Return the files of a bundle that holds the solutions, and the name of its wheel."""
     own = {}
     if path := assignment.path:
         for file in (*official_files(assignment), *_data_files(assignment)):
@@ -45,7 +45,7 @@ def private_files(assignment: Assignment, settings: BundleSettings) -> tuple[Fil
 
 
 def _data_files(assignment: Assignment) -> list[Path]:
-    """The files beside the instructor's exercises that those mention by name."""
+    """Return the files beside the instructor's exercises that those mention by name."""
     strings = [n.value for n in _own_nodes(assignment) if isinstance(n, ast.Constant)]
     names = {posixpath.basename(text) for text in strings if isinstance(text, str)}
     beside = (assignment.sources[0].parent / OWN_FOLDER).rglob("*")
@@ -58,7 +58,10 @@ def _own_nodes(assignment: Assignment) -> Iterator[ast.AST]:
 
 
 def _try_elsewhere(files: Files, toml: str) -> None:
-    """An exercise that needs more than the bundle carries would fail for every student."""
+    """Load the assignment from the bundle's files alone, and refuse it if that fails.
+
+    An exercise that needs more than the bundle carries would fail for every student.
+    """
     before = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="ridgemark-") as folder:
         write_folder(Path(folder), files, 0o600)
@@ -78,11 +81,13 @@ def _try_elsewhere(files: Files, toml: str) -> None:
 def common_files(
     assignment: Assignment, settings: BundleSettings, *, student: bool
 ) -> tuple[Files, str]:
-    """The wheel, its requirements and the settings; and the wheel's name."""
+    """Return the wheel, its requirements and the settings as files, and the wheel's name."""
     with tempfile.TemporaryDirectory(prefix="ridgemark-") as folder:
         wheel = build_wheel(Path(folder), student=student)
         files = {wheel.name: wheel.read_bytes()}
-    modules = {*_USUAL, *assignment.rules.libraries, *(() if student else _own_imports(assignment))}
+    modules = {*_USUAL, *assignment.rules.libraries}
+    if not student:
+        modules.update(_own_imports(assignment))
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements(modules)).encode()
     files[SETTINGS_FILE] = json.dumps(settings._asdict(), indent=2).encode() + b"\n"
     return files, wheel.name
@@ -102,7 +107,10 @@ def _requirements(modules: set[str]) -> list[str]:
 
 
 def _distribution(module: str) -> str | None:
-    """A module's name may be a stranger's on the package index, so it is never tried blindly."""
+    """Return the package that provides a module, or None for the standard library.
+
+    A module's name may be a stranger's on the package index, so it is never tried blindly.
+    """
     if module in sys.stdlib_module_names:
         return None
     if module in _WELL_KNOWN:
@@ -116,20 +124,12 @@ def _distribution(module: str) -> str | None:
 
 
 def render(name: str, **values: Any) -> bytes:
+    """Fill in one of the templates in templates/platforms."""
     return environment().get_template(f"platforms/{name}.j2").render(values).encode()
 
 
 def write_folder(folder: Path, files: Files, mode: int) -> None:
+    """Write the files into a folder with this mode, and let their owner run the scripts."""
     for name, content in files.items():
-        write_atomically(folder / name, content, mode | 0o100 * name.endswith(_SCRIPTS))
-
-
-def zipped(files: Files) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode counts even if built on Windows.
-            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100600) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+        executable = stat.S_IXUSR if name.endswith(SCRIPTS) else 0
+        write_atomically(folder / name, content, mode | executable)

@@ -1,4 +1,4 @@
-"""The runner on Gradescope: from /autograder/submission to /autograder/results/results.json."""
+"""Grades on Gradescope, from /autograder/submission to results/results.json."""
 
 import os
 import sys
@@ -18,6 +18,7 @@ _AS_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_form
 
 
 def main(root: Path) -> None:
+    """Grade the submission under `root`, and write results.json whatever happens."""
     started = time.monotonic()
     outcome = attempt(lambda: _graded(root))
     results = without_grade(outcome) if isinstance(outcome, NoGrade) else outcome
@@ -26,7 +27,10 @@ def main(root: Path) -> None:
 
 
 def without_grade(cause: NoGrade) -> dict[str, Any]:
-    """Results without a score are invalid, and Gradescope would then not show the reason."""
+    """Return the results that explain why there is no grade.
+
+    They have a score of 0, since Gradescope rejects results without one and hides the reason.
+    """
     text = str(cause)
     if cause.is_fault:
         text += "\nThe 0 shown is a placeholder until they regrade."

@@ -1,4 +1,4 @@
-"""Who handed in on Gradescope and when, and so their variants and their lateness."""
+"""Reads who handed in on Gradescope and when, and finds their variants and lateness."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class GradescopeUser(NamedTuple):
-    """extension: their due date on Gradescope, if it is later than the class's."""
+    """One submitter. `extension` is their due date there, if it is later than the class's."""
 
     sid: str
     email: str
@@ -24,17 +24,20 @@ class GradescopeUser(NamedTuple):
 
 
 class Metadata(NamedTuple):
+    """What Gradescope says about a submission: who made it, when, and when it was due."""
+
     submitters: tuple[GradescopeUser, ...] = ()
     created: datetime | None = None
     due: datetime | None = None
 
     def is_test_run(self, staff: Sequence[str]) -> bool:
+        """Return whether no student is among the submitters."""
         known = {email.strip().casefold() for email in staff}
         return all(submitter.email.casefold() in known for submitter in self.submitters)
 
 
 def read_metadata(path: Path) -> Metadata:
-    """Only a run outside Gradescope has no such file, and that is a test run."""
+    """Read submission_metadata.json. Without that file, the run counts as a test run."""
     try:
         data = json.loads(path.read_bytes())
         due = _due(data)
@@ -64,7 +67,7 @@ def _moment(text: Any) -> datetime | None:
 
 
 def members(metadata: Metadata, assignment: "Assignment") -> "dict[GradescopeUser, Variant]":
-    """Those submitters who have a variant. Nobody is given another's."""
+    """Return the variant of each submitter who has one. Nobody is given another's."""
     from ..classrun.directory import Directory
     from ..tables.roster import Student
     from ..variants.variants import recorded, variant_of
@@ -94,7 +97,7 @@ def members(metadata: Metadata, assignment: "Assignment") -> "dict[GradescopeUse
 def lateness(
     metadata: Metadata, assignment: "Assignment", group: "dict[GradescopeUser, Variant]"
 ) -> "Lateness":
-    """A group shares one score, so it has the latest due date of any of its members."""
+    """Return a group's lateness. It shares one score, so the latest of its due dates counts."""
     from ..assignment.lateness import late_factor
 
     if assignment.late.flat and not assignment.due:

@@ -1,4 +1,4 @@
-"""Official grading in a private bundle, which holds the oracles and the course's secret."""
+"""Grades officially in a private bundle, which holds the oracles and the secret."""
 
 import faulthandler
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _UNCONFINED = (
 def official_grader(
     root: Path, bundle: Path, submission: Path, settings: BundleSettings, spent: float = 0
 ) -> Iterator["OfficialGrader"]:
-    """All that the platform put under `root` is hidden from the submitted code."""
+    """Give a grader that hides from submitted code all that the platform put under `root`."""
     budget = Budget(settings, spent)
     hidden = [path for path in root.iterdir() if path.name != "venv" and not path.is_symlink()]
     # If the grader itself hangs, the script's "not graded" stands, and the log shows the line.
@@ -152,7 +152,10 @@ class OfficialGrader:
         return combined._replace(report=report._replace(title=plan.title, notes=notes))
 
     def visibility(self, result: Result) -> str:
-        """Shown at once, a question's verdict would let a student resubmit until it is right."""
+        """Return when the student may see this result, in Gradescope's terms.
+
+        A question's verdict is held back, or a student could resubmit until it is right.
+        """
         assignment = self.assignment
         held = result.id in self._questions and not assignment.practice_answers
         shown = assignment.visibility == "visible"
@@ -161,7 +164,7 @@ class OfficialGrader:
     def _form_notes(
         self, sources: "Sequence[HandinReading]", variant: "Variant", report: Report, share: float
     ) -> list[str]:
-        """What is wrong with the form of hidden answers, from tasks that do not hold the keys."""
+        """Return notes on the form of hidden answers, from tasks that do not hold the keys."""
         from ..variants.plan import Planner
 
         hidden = [

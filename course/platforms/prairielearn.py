@@ -1,4 +1,4 @@
-"""The runner in PrairieLearn: from /grade/student to /grade/results/results.json."""
+"""Grades in PrairieLearn, from /grade/student to /grade/results/results.json."""
 
 import sys
 from pathlib import Path
@@ -10,13 +10,14 @@ from .official import official_grader
 
 
 def main(root: Path, spent: float) -> None:
+    """Grade the submission under `root`, and write results.json whatever happens."""
     outcome = attempt(lambda: _graded(root, spent))
     results = without_grade(outcome) if isinstance(outcome, NoGrade) else outcome
     write_results(root / "results" / "results.json", results)
 
 
 def without_grade(cause: NoGrade) -> dict[str, Any]:
-    """This costs the student neither points nor an attempt."""
+    """Return results that explain why there is no grade, and cost no points and no attempt."""
     return {"gradable": False, "format_errors": [str(cause)]}
 
 

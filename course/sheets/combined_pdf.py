@@ -1,4 +1,4 @@
-"""One PDF of every sheet. It is written as the sheets arrive, so memory does not grow with them."""
+"""Joins all sheets into one PDF as they arrive, so memory does not grow with them."""
 
 import io
 from array import array
@@ -11,7 +11,10 @@ _PAGES, _CATALOG = 1, 2
 
 
 class CombinedPdf:
-    """Each sheet gets an even number of pages, so that two-sided printing never mixes students."""
+    """A PDF to which sheets are added one at a time.
+
+    Each sheet gets an even number of pages, so that two-sided printing never mixes students.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -20,6 +23,7 @@ class CombinedPdf:
         file.write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
 
     def add(self, sheet: bytes) -> None:
+        """Append the pages of one sheet, which is given as a PDF."""
         reader = PdfReader(io.BytesIO(sheet))
         numbers: dict[int, int] = {}
         pending: list[tuple[int, Any]] = []
@@ -58,6 +62,7 @@ class CombinedPdf:
             self._write(self._pages[-1], blank.encode())
 
     def finish(self) -> None:
+        """Write the list of pages and the index, which complete the file."""
         kids = b" ".join(b"%d 0 R" % number for number in self._pages)
         self._write(_PAGES, b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(self._pages), kids))
         self._write(_CATALOG, b"<</Type/Catalog/Pages %d 0 R>>" % _PAGES)

@@ -1,4 +1,4 @@
-"""Markdown with $LaTeX$ as Typst and as HTML, and plain text kept plain in each language."""
+"""Turns Markdown with $LaTeX$ into Typst or HTML, and escapes plain text for each."""
 
 import re
 from collections.abc import Sequence
@@ -53,6 +53,7 @@ _PARSER = _parser()
 
 @lru_cache(maxsize=1024)
 def to_html(markdown: str) -> Markup:
+    """Return the Markdown as HTML, with its formulas in MathML."""
     tokens = _PARSER.parse(markdown)
     maths = [t for block in tokens for t in block.children or [block] if t.type in _MATHS]
     elements = mathml([(token.content, _MATHS[token.type]) for token in maths])
@@ -65,6 +66,7 @@ def to_html(markdown: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def to_typst(markdown: str) -> str:
+    """Return the Markdown as Typst source."""
     return _typst(SyntaxTreeNode(_PARSER.parse(markdown)))
 
 
@@ -73,7 +75,8 @@ def _typst(node: SyntaxTreeNode) -> str:
     if kind == "text":
         return typst_text(node.content)
     if kind in _MATHS:
-        return equation(node.content, _MATHS[kind]) + "\n" * (kind == "math_block")
+        maths = equation(node.content, _MATHS[kind])
+        return maths + "\n" if kind == "math_block" else maths
     if kind == "code_inline":
         return f"#raw({typst_string(node.content)});"
     if kind in ("fence", "code_block"):
@@ -96,7 +99,7 @@ def _typst(node: SyntaxTreeNode) -> str:
 
 
 def _is_lettered(node: SyntaxTreeNode) -> bool:
-    """A list of options, (a), (b) and so on, which needs no bullets."""
+    """Return whether this is a list of options, (a), (b) and so on, which needs no bullets."""
     if node.type != "bullet_list":
         return False
     texts = (
@@ -106,21 +109,26 @@ def _is_lettered(node: SyntaxTreeNode) -> bool:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks, control characters, or marks that would reverse the text after it."""
+    """Remove line breaks, control characters, and marks that would reverse the text after them."""
     controls = "[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
     return " ".join(re.sub(controls, " ", text).split())
 
 
 def typst_text(text: str) -> str:
+    """Escape text so that Typst finds no markup in it."""
     return _PUNCTUATION.sub(r"\\\g<0>", text)
 
 
 def typst_string(text: str) -> str:
+    """Return the text as a Typst string, in quotes."""
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
 def notebook_text(text: str) -> str:
-    """MathJax pairs dollars even when they are escaped, but not across elements."""
+    """Escape text for a notebook's Markdown cell.
+
+    MathJax pairs dollars even when they are escaped, but not across elements.
+    """
 
     def inert(match: re.Match[str]) -> str:
         entity = f"&#{ord(match[0])};"

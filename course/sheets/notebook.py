@@ -1,4 +1,4 @@
-"""The starter notebook."""
+"""Makes the notebook in which a student starts."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from .problems import Problem
 
 
 def notebook(problems: Sequence[Problem], render: Callable[..., str]) -> str:
+    """Return the notebook as JSON, with a statement and a starter for each problem."""
     cells = [("markdown", render("notebook_title.md")), ("code", "import numpy as np")]
     for number, problem in enumerate(problems, 1):
         statement = render("notebook_problem.md", number=number, problem=problem)

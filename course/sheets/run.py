@@ -1,4 +1,4 @@
-"""Writes a whole class's sheets, on all cores: what `grade sheets` does."""
+"""Writes a whole class's sheets on all cores, for `grade sheets`."""
 
 import gc
 import os
@@ -26,7 +26,11 @@ def write_sheets(
     out: Path,
     advance: Callable[[], object] = lambda: None,
 ) -> list[str]:
-    """`source` names the assignment, which each process loads for itself. Returns warnings."""
+    """Write each student's handout and key, and one PDF of all sheets. Return any warnings.
+
+    `source` names the assignment, which each process loads for itself. `advance` is called after
+    each student.
+    """
     keys = out / "keys"
     out.mkdir(parents=True, exist_ok=True)
     keys.mkdir(0o700, exist_ok=True)

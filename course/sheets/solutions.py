@@ -1,4 +1,4 @@
-"""The code of an answer key: the model solutions, behind the interface that the sheet asks for."""
+"""Writes an answer key's code: the model solutions, with the sheet's interface."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from ridgemark.reference import Convention
 def solution_file(
     tasks: Sequence[OracleTask], convention: Convention, load: Callable[[str], Any]
 ) -> str:
+    """Return the source of a file that solves all of these tasks."""
     models = notation.solution_file([task.exercise for task in tasks], convention, load)
     adapted = [task for task in tasks if _is_adapted(task)]
     kept = {task.spec.id: task.exercise for task in tasks if task not in adapted}
@@ -21,7 +22,7 @@ def solution_file(
 
 
 def solution(task: OracleTask, convention: Convention) -> str:
-    """One problem's part of that file."""
+    """Return the source that solves one task, as its answer key prints it."""
     model = notation.solution(task.exercise, convention)
     if not _is_adapted(task):
         return model
@@ -29,13 +30,13 @@ def solution(task: OracleTask, convention: Convention) -> str:
 
 
 def fixed(task: OracleTask) -> dict[str, str]:
-    """The arguments that the assignment holds at one value, each as Python."""
+    """Return the arguments that the assignment holds at one value, each value as Python source."""
     held = {name: value for name, value in task.fixed.items() if name in task.exercise.arguments}
     return {name: call_text("", (), [value])[1:-1] for name, value in held.items()}
 
 
 def gaps(task: OracleTask) -> list[str]:
-    """What the sheet asks for that the model solution does not take or give."""
+    """Return the arguments and results that the sheet asks for and the model solution lacks."""
     spec, exercise = task.spec, task.exercise
     known = {*exercise.arguments, *exercise.outputs}
     return [name for name in (*spec.arguments, *spec.returns) if name not in known]
@@ -48,7 +49,7 @@ def _is_adapted(task: OracleTask) -> bool:
 
 
 def _renamed(source: str, taken: Sequence[str]) -> str:
-    """Models step aside where an adapter needs their name."""
+    """Put an underscore before the name of each model whose name an adapter needs."""
     for name in taken:
         source = re.sub(rf"(?<![\w.]){name}\(", f"_{name}(", source)
     return source

@@ -1,4 +1,4 @@
-"""All the files of one student: the handout and its key."""
+"""Makes all the files of one student: the handout and its answer key."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -20,15 +20,15 @@ from ..variants.plan import Plan, Planner
 from ..variants.practice_writer import practice_file
 from ..variants.variants import Variant
 from . import markup, solutions, typeset
+from .frozen_cache import frozen_in
 from .notebook import notebook
 from .problems import Problem, coding_problem, question_problem
-from .store import frozen_in
 
 Files = dict[str, str | bytes]
 
 
 class StudentFiles(NamedTuple):
-    """Files by name, and what the instructor should know about them."""
+    """One student's files by name, and what the instructor should know about them."""
 
     handout: Files
     key: Files
@@ -36,7 +36,7 @@ class StudentFiles(NamedTuple):
 
 
 def _in_points(value: float) -> str:
-    return f"{value:g} point{'s' * (value != 1)}"
+    return "1 point" if value == 1 else f"{value:g} points"
 
 
 _HELPERS = {
@@ -50,7 +50,10 @@ _HELPERS = {
 
 
 class SheetMaker:
-    """`scratch` is a folder that the presses of one run share."""
+    """Makes the files of one student after another.
+
+    `scratch` is a folder in which the processes of one run share their frozen tasks.
+    """
 
     def __init__(self, assignment: Assignment, scratch: Path) -> None:
         self._assignment = assignment
@@ -59,6 +62,7 @@ class SheetMaker:
         self._overrides = own if own and own.is_dir() else None
 
     def files_for(self, variant: Variant) -> StudentFiles:
+        """Return the handout and the answer key for this variant."""
         # A planner that was kept would hold on to every case and mistake that has been frozen.
         plan = Planner(self._assignment, official=False).plan(variant)
         header = header_of(plan, variant)
@@ -126,7 +130,9 @@ class SheetMaker:
 
     @cached_property
     def _misnamed(self) -> list[str]:
-        """Files that were surely meant to override a template, and do not."""
+        """Return a warning for each file that was surely meant to override a template, and does
+        not.
+        """
         ours = environment().list_templates(filter_func=lambda name: name.startswith("sheets/"))
         theirs = set(environment(self._overrides).list_templates()) - {
             *environment().list_templates()

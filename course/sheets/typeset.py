@@ -1,4 +1,4 @@
-"""Typst, which makes the PDFs and the pages' MathML, and LaTeX formulas in its notation."""
+"""Runs Typst to make PDFs and MathML, and converts LaTeX formulas for it."""
 
 import re
 from functools import cache, lru_cache
@@ -29,7 +29,7 @@ _IN_TYPST = [
 
 @lru_cache(maxsize=4096)
 def formula(latex: str) -> str:
-    """The formula in Typst's notation, without its dollars."""
+    """Return a LaTeX formula in Typst's notation, without its dollars."""
     source = latex
     for pattern, replacement in _IN_LATEX:
         source = re.sub(pattern, replacement, source)
@@ -43,7 +43,7 @@ def formula(latex: str) -> str:
 
 
 def mathml(formulas: list[tuple[str, bool]]) -> list[str]:
-    """The element for each (LaTeX, displayed). One run of Typst serves them all."""
+    """Return a MathML element for each pair of a LaTeX formula and whether it is displayed."""
     try:
         page = _page("\n\n".join(equation(*item) for item in formulas)) if formulas else ""
     except typst.TypstError as error:
@@ -55,16 +55,17 @@ def mathml(formulas: list[tuple[str, bool]]) -> list[str]:
 
 @cache
 def mathml_style() -> str:
-    """The CSS that those elements rely on."""
+    """Return the CSS that the MathML elements rely on."""
     return "".join(re.findall(r"(?s)<style>(.*?)</style>", _page("$x$")))
 
 
 def equation(latex: str, displayed: bool) -> str:
+    """Return a LaTeX formula as a Typst equation, either displayed or in the line."""
     return f"$ {formula(latex)} $" if displayed else f"${formula(latex)}$"
 
 
 def pdf(source: str, root: Path | None) -> bytes:
-    """`root` is the folder from which the document may read files, such as a logo."""
+    """Compile Typst source to a PDF. It may read files, such as a logo, from the folder `root`."""
     try:
         document = _compiler(root).compile(source.encode(), format="pdf")
     except typst.TypstError as error:
@@ -86,7 +87,7 @@ def _compiler(root: Path | None) -> typst.Compiler:
 
 @cache
 def _fonts() -> typst.Fonts:
-    """The system's fonts too, for names in scripts that Typst's own do not cover."""
+    """Load the fonts, with the system's too, for names in scripts that Typst's do not cover."""
     return typst.Fonts()
 
 

@@ -43,7 +43,10 @@ _ROUNDED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 class Student(NamedTuple):
-    """`id` is safe as a folder name. `aliases` are the other ids in the student's row."""
+    """One member of the class.
+
+    `id` is safe as a folder name. `aliases` are the other ids in the student's row.
+    """
 
     id: str
     name: str = ""
@@ -52,7 +55,7 @@ class Student(NamedTuple):
 
 
 def anonymous(count: int) -> list[Student]:
-    """Numbered students. The ids do not depend on `count`, so a larger one only adds to them."""
+    """Return `count` numbered students. A larger count gives the same ids, and more."""
     if not 1 <= count <= MOST_STUDENTS:
         raise UsageError(f"The count must be from 1 to {MOST_STUDENTS}, not {count}.")
     return [Student(f"v{number:03}") for number in range(1, count + 1)]

@@ -1,4 +1,4 @@
-"""CSV in which a spreadsheet finds no formula."""
+"""Writes CSV in which a spreadsheet finds no formula, and reads and writes scores."""
 
 import csv
 import io
@@ -33,10 +33,11 @@ def _as_text(cell: str) -> str:
 
 
 def number(value: float | None, decimals: int = 6) -> str:
+    """Return a number as a cell, without trailing zeros. None gives an empty cell."""
     return "" if value is None else f"{value:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def parse_number(cell: str) -> float | None:
-    """Either mark is a decimal point, as scores have no thousands."""
+    """Return the number in a cell, or None. A comma is a decimal mark, as scores are small."""
     text = cell.strip().replace(",", ".")
     return float(text) if _NUMBER.fullmatch(text) else None

@@ -1,4 +1,4 @@
-"""Frozen tasks on disk, so that all processes of a run freeze each one once, in flat memory."""
+"""Keeps frozen tasks on disk, so that a run's processes share them in flat memory."""
 
 import hashlib
 from pathlib import Path
@@ -11,6 +11,7 @@ from ..variants.practice_writer import frozen
 
 
 def frozen_in(folder: Path, task: OracleTask) -> Frozen | None:
+    """Return the task's frozen form, from `folder` if it is there, or None if it has none."""
     name = ascii([task.spec.id, task.convention.restricted(task.exercise.objectives)])
     key = hashlib.sha256(name.encode()).hexdigest()
     cases, mistakes = folder / f"{key}.cases", folder / f"{key}.mistakes"

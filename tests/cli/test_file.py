@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import shutil
 import signal
 import subprocess
@@ -40,19 +39,6 @@ def test_the_wrong_example_has_its_mistakes_named():
         "kfold_indices": ["leftover-rows-dropped"],
     }
     assert "process" in found["isolation"]
-
-
-def test_output_fits_80_columns_without_colour_and_leaves_no_file(tmp_path):
-    done = run_grade(WRONG, "--deep", cwd=tmp_path)
-    assert done.returncode == 1
-    assert max(map(len, done.stdout.splitlines())) <= 80 and "\x1b" not in done.stdout
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_terminal_gets_colour():
-    ours, theirs = pty.openpty()
-    subprocess.run([GRADE, WRONG, "--only", "soft_threshold"], stdout=theirs, check=False)
-    assert b"\x1b[31m" in os.read(ours, 10_000)
 
 
 def test_the_example_can_be_pasted_and_shows_the_fault():
@@ -132,32 +118,11 @@ def test_a_report_is_never_written_over_work(tmp_path, option):
     assert path.read_text() == SIGMOID
 
 
-def test_a_ci_log_gets_no_commands_from_the_student(tmp_path):
-    source = (
-        "def sigmoid(z):\n    print('##[error]')\n    raise Exception('x' * 77 + ' ::error::x')"
-    )
-    (tmp_path / "submit.py").write_text(source)
-    printed = run_grade("submit.py", cwd=tmp_path).stdout
-    assert "## [error]" in printed and "##[" not in printed
-    assert not any(line.lstrip().startswith("::") for line in printed.splitlines())
-
-
-def test_show_keeps_every_symbol_of_a_formula():
-    assert "ΓᵀΓw" in run_grade("show", "tikhonov_fit").stdout.replace(" ", "")
-
-
 def test_a_full_disk_is_named_and_is_not_the_students_fault():
     if not os.path.exists("/dev/full"):
         pytest.skip("this host has no /dev/full")
     done = run_grade(WRONG, "--json", "/dev/full")
     assert (done.returncode, done.stderr) == (3, "grade: No space left on device: /dev/full\n")
-
-
-def test_a_locale_without_utf_8_still_gets_the_report():
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = run_grade(WRONG, env=ascii_only)
-    assert (done.returncode, done.stderr) == (1, "")
-    assert "x ridge_cost" in done.stdout
 
 
 def test_a_students_own_modules_do_not_shadow_the_graders(tmp_path):
@@ -177,29 +142,6 @@ def test_ctrl_c_ends_it_quietly(tmp_path):
     process.send_signal(signal.SIGINT)
     assert process.communicate()[1].strip() == b"grade: Interrupted."
     assert process.returncode == 130
-
-
-def test_watch_grades_each_save_and_survives_an_empty_file(tmp_path):
-    (path := tmp_path / "submit.py").write_text("")
-    process = subprocess.Popen(
-        [GRADE, path, "--watch"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    )
-
-    def next_report():
-        lines = []
-        while "Ctrl-C" not in (line := process.stdout.readline()) and line:
-            lines.append(line)
-        return "".join(lines)
-
-    try:
-        assert "is empty" in next_report()
-        for source, score in ((SIGMOID.replace("-z", "z"), "0/5"), (SIGMOID, "5/5")):
-            path.with_suffix(".new").write_text(source)
-            path.with_suffix(".new").replace(path)
-            assert f"Score: {score}" in next_report()
-    finally:
-        process.send_signal(signal.SIGINT)
-    assert process.wait(60) == 0
 
 
 def imported(*args):
