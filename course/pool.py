@@ -69,9 +69,7 @@ class _Member:
     def _start(self) -> None:
         # The working folder leaves sys.path first: it may hold students' files.
         path = [entry for entry in sys.path if entry]
-        code = (
-            f"import sys; sys.path = {path!a}; from {__name__} import serve"
-        )
+        code = f"import sys; sys.path = {path!a}; from {__name__} import serve"
         self._process = subprocess.Popen(
             [sys.executable, "-c", f"{code}; serve({self._quiet})"],
             stdin=subprocess.PIPE,
@@ -268,7 +266,8 @@ class ProcessPool(Generic[_Tool]):
                 try:
                     outcome = member.do((function, jobs[index]), seconds_each)
                 except Exception as error:  # The host has no room for another process or thread.
-                    outcome = Fault(f"Cannot start a {self._activity} process: {error}.")
+                    reason = f"Cannot start a {self._activity} process: {error}."
+                    outcome = _fault(GraderFault(reason))
                 member.busy_since, member.asleep = None, False
                 done.put((index, outcome))
 

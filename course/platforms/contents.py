@@ -8,7 +8,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from importlib.metadata import packages_distributions, requires
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from ..assignment.own_file import OwnFile
 from ..ci.running import SETTINGS_FILE, BundleSettings
 from ..files import write_atomically
 from ..variants.record import official_files
-from ..wheel import build_wheel
+from ..wheel import build_wheel, requirements
 
 Files = dict[str, bytes]
 
@@ -88,7 +88,9 @@ def common_files(
     modules = {*_USUAL, *assignment.rules.libraries}
     if not student:
         modules.update(_own_imports(assignment))
-    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements(modules)).encode()
+    files["requirements.txt"] = "".join(
+        f"{line}\n" for line in _requirements(modules, student)
+    ).encode()
     files[SETTINGS_FILE] = json.dumps(settings._asdict(), indent=2).encode() + b"\n"
     return files, wheel.name
 
@@ -101,9 +103,10 @@ def _own_imports(assignment: Assignment) -> Iterator[str]:
             yield node.module.partition(".")[0]
 
 
-def _requirements(modules: set[str]) -> list[str]:
-    ours = [line for line in requires("ridgemark") or () if "extra ==" not in line]
-    return [*ours, *filter(None, map(_distribution, sorted(modules - {"ridgemark", "numpy"})))]
+def _requirements(modules: set[str], student: bool) -> list[str]:
+    """Return what the edition needs, and the packages that provide these modules."""
+    packages = filter(None, map(_distribution, sorted(modules - {"ridgemark", "numpy"})))
+    return list(dict.fromkeys([*requirements(student=student), *packages]))
 
 
 def _distribution(module: str) -> str | None:

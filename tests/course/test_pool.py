@@ -3,23 +3,26 @@
 import time
 from contextlib import nullcontext
 from functools import partial
-from operator import methodcaller
 
 import pytest
 
 from ridgemark.course.pool import Fault, ProcessPool
 from ridgemark.graders.errors import GraderFault
 
-# The pool's processes cannot import a test, so each gets `eval` as its tool and calls it on a job.
-PREPARE = partial(nullcontext, eval)
-RUN = type(eval).__call__
+# The pool's processes cannot import a test, so they run eval(TOOL, {"source": ...}).
+TOOL = "eval(source)"
+PREPARE = partial(nullcontext, TOOL)
 SLEEP = "__import__('time').sleep({})"
 DIE = "__import__('os')._exit(7)"
 
 
+def as_jobs(sources):
+    return [{"source": source} for source in sources]
+
+
 def in_order(jobs, prepare=PREPARE):
     with ProcessPool(prepare, 2, "testing") as pool:
-        return list(pool.in_order(RUN, jobs, "It died."))
+        return list(pool.in_order(eval, as_jobs(jobs), "It died."))
 
 
 def test_answers_come_in_order_though_the_first_is_slow():
@@ -54,8 +57,8 @@ def test_a_failure_to_prepare_is_reported():
 
 def test_a_dead_or_stuck_job_harms_no_other():
     with ProcessPool(PREPARE, 1, "testing") as pool:
-        assert pool.call(methodcaller("__call__", "2")) == 2
-        outcomes = dict(pool.as_completed(RUN, [DIE, "1", SLEEP.format(3600), "3"], 3))
+        assert pool.call(str) == TOOL
+        outcomes = dict(pool.as_completed(eval, as_jobs([DIE, "1", SLEEP.format(3600), "3"]), 3))
     assert outcomes == {
         0: Fault("The testing process died (status 7)."),
         1: 1,
@@ -67,6 +70,6 @@ def test_a_dead_or_stuck_job_harms_no_other():
 def test_answers_do_not_pile_up_while_nobody_takes_them(tmp_path):
     jobs = [f"open({str(tmp_path / str(n))!r}, 'w').close()" for n in range(200)]
     with ProcessPool(PREPARE, 1, "testing") as pool:
-        next(pool.in_order(RUN, jobs, "It died."))
+        next(pool.in_order(eval, as_jobs(jobs), "It died."))
         time.sleep(0.3)
     assert len(list(tmp_path.iterdir())) <= 8
