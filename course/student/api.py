@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from textwrap import indent
 from typing import Any
 
 from ridgemark.graders.errors import RidgemarkError, UsageError
@@ -18,7 +17,7 @@ from ridgemark.graders.source.files import Folder
 from ridgemark.graders.source.notebook import Cell
 from ridgemark.graders.source.submission import Submission
 
-from ..output.plain_text import feedback, heading, score_text
+from ..output.plain_text import report_text
 from .grade_file import grade_file, grade_submission
 
 # By process id: a fork of the caller must not share its parent's.
@@ -66,7 +65,7 @@ def check(
     except RidgemarkError as error:
         print(error, file=sys.stderr)
     else:
-        print("\n".join(_lines(report)))
+        print(report_text(report))
 
 
 @contextmanager
@@ -107,14 +106,3 @@ def _cells_run(shell: Any) -> list[Cell]:
             continue
         cells.append(Cell(number, text))
     return cells
-
-
-def _lines(report: Report) -> Iterator[str]:
-    yield report.title
-    for result in report.exercises:
-        yield heading(result)
-        yield from indent(feedback(result), "  ").splitlines()
-    if report.skipped:
-        yield f"Skipped, as not defined: {', '.join(report.skipped)}"
-    yield from (f"Note: {note}" for note in report.notes)
-    yield f"{'Practice score' if report.practice else 'Score'}: {score_text(report)}"
