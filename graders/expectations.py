@@ -4,7 +4,7 @@ Each kind of expectation is plain data, so that it can be stored in a practice f
 `distance` is in units of the tolerance: a value is right at 1 or less.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
@@ -25,6 +25,15 @@ class Expectation(Protocol):
 
     def complaint(self, value: Any) -> str:
         """Return what is known to be wrong with a value, to follow "it", or an empty string."""
+
+
+def expectation_for(
+    name: str, expected: Mapping[str, Expectation], values: Mapping[str, Any]
+) -> Expectation:
+    """Return the expectation on one returned value, narrowed by the others if it rests on them."""
+    beside = getattr(expected[name], "beside", None)
+    expectation: Expectation = beside(expected, values) if beside else expected[name]
+    return expectation
 
 
 def numeric(value: Any) -> Array | None:

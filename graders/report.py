@@ -103,39 +103,20 @@ class Report(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Return the report as plain data, in the documented JSON format."""
-        return {"format": FORMAT, "score": self.score, "max_score": self.max_score, **_plain(self)}
+        from .stored import to_plain
+
+        totals = {"score": self.score, "max_score": self.max_score}
+        return {"format": FORMAT, **totals, **to_plain(self)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
         """Make a report from what `to_json` returned, in this release or an earlier one."""
-        results = tuple(_result(item) for item in data["exercises"])
-        return cls(**{**_fields(cls, data), "exercises": results})
+        from .stored import checked
+
+        return checked(cls, data)
 
 
 def points(value: float) -> float:
     """Return a score without rounding noise, as an integer where it is whole."""
     rounded = round(value, 6)
     return int(rounded) if rounded == int(rounded) else rounded
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        return {key: _plain(item) for key, item in value._asdict().items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
-
-
-def _fields(record: Any, data: dict[str, Any]) -> dict[str, Any]:
-    known = {key: data[key] for key in record._fields if key in data}
-    return {key: tuple(item) if isinstance(item, list) else item for key, item in known.items()}
-
-
-def _result(data: dict[str, Any]) -> Result:
-    fields = _fields(Result, data)
-    for key, record in (("mistakes", Finding), ("checks", Check), ("traceback", Location)):
-        fields[key] = tuple(record(**item) for item in data.get(key, ()))
-    if data.get("location"):
-        fields["location"] = Location(**data["location"])
-    if example := data.get("example"):
-        differences = tuple(Difference(**item) for item in example["differences"])
-        fields["example"] = Example(example["call"], differences)
-    return Result(**fields)
