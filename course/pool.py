@@ -14,6 +14,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import pairwise
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -169,7 +170,7 @@ class ProcessPool(Generic[_Tool]):
         activity: str,
         quiet: bool = False,
     ) -> None:
-        self._new_member = lambda: _Member(prepare, activity, quiet)
+        self._new_member = partial(_Member, prepare, activity, quiet)
         self._size, self._activity = size, activity
         self._members = [self._new_member() for _ in range(size)]
         self._threads: list[threading.Thread] = []

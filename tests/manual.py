@@ -13,6 +13,8 @@ CANVAS_EXPORT = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (881)
     Points Possible,,,,,10
 "A, Student",4021,s1,a,A,
+"B, Student",4022,s2,b,A,
+"C, Student",4023,s3,c,A,
 """
 # Runs its argument as a notebook's cell, after one that holds the student's code.
 NOTEBOOK = """
