@@ -1,4 +1,4 @@
-"""The form of an exercise: everything that its one file declares."""
+"""Defines the form of an exercise, which is everything that its one file declares."""
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
@@ -14,7 +14,7 @@ NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Case:
-    """One set of inputs, as attributes, with `convention` and the oracle's `result` beside them."""
+    """Holds one set of inputs as attributes, with the `convention` and the oracle's `result`."""
 
     def __init__(self, solve: Callable[["Case"], Any], inputs: Mapping[str, Any]) -> None:
         self.__dict__.update(inputs)
@@ -25,20 +25,21 @@ class Case:
 
     @cached_property
     def result(self) -> Any:
+        """What the oracle returns for these inputs."""
         return self._solve(self)
 
     @cached_property
     def size(self) -> int:
-        """How many numbers it holds."""
+        """How many numbers the inputs hold."""
         return sum(getattr(value, "size", 1) for value in self.inputs.values())
 
     @cached_property
     def pickles(self) -> dict[Any, bytes]:
-        """Its arguments as they were sent to a worker, kept for the next student."""
+        """The arguments as they were sent to a worker, kept for the next student."""
         return {}
 
     def but(self, **changes: Any) -> "Case":
-        """This case with some inputs replaced."""
+        """Return this case with some inputs replaced."""
         return Case(self._solve, {**self.inputs, **changes})
 
 
@@ -64,7 +65,9 @@ class Mistake(NamedTuple):
 
 
 def slips(flawed: Callable[..., Any]) -> Callable[..., Mistake]:
-    """Mistakes that stack within one implementation, `flawed(case, **parts)`.
+    """Return a maker of mistakes that each replace a part of `flawed(case, **parts)`.
+
+    Such mistakes can be combined, because they share that one implementation.
 
     The result is called as `slip(id, message, on="", part=replacement)`.
     """
@@ -134,18 +137,22 @@ class Exercise(NamedTuple):
 
     @property
     def id(self) -> str:
+        """The exercise's name, which is that of its oracle."""
         return self.oracle.__name__
 
     @property
     def kind(self) -> str:
+        """The word "code", which tells an exercise from a question."""
         return "code"
 
     @property
     def arguments(self) -> tuple[str, ...]:
+        """The names of the arguments that the student's function takes."""
         code = self.oracle.__code__
         return tuple(n for n in code.co_varnames[: code.co_argcount] if n != "convention")
 
     def case(self, draw: Draw) -> Case:
+        """Draw one case with the generator."""
         inputs = {**self.generate(draw), **draw.fixed, "convention": draw.convention}
         return Case(self.solve, inputs)
 
@@ -154,20 +161,21 @@ class Exercise(NamedTuple):
         return next((name for name, lies_on in self.edges.items() if lies_on(case)), "")
 
     def solve(self, case: Case) -> Any:
+        """Return what the oracle gives on a copy of the case's inputs."""
         code = self.oracle.__code__
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         given = {name: case.inputs[name] for name in names if name in case.inputs}
         return self.oracle(**{n: v if n == "convention" else _own(v) for n, v in given.items()})
 
     def output(self, name: str, case: Case, returned: Any) -> Any:
-        """One named value out of what the oracle, or a wrong implementation, returned."""
+        """Pick one named value out of what the oracle, or wrong code, returned."""
         if name in self.extras:
             return self.extras[name](case, returned)
         return returned if len(self.outputs) == 1 else returned[list(self.outputs).index(name)]
 
 
 def _own(value: Any) -> Any:
-    """An oracle that works in place must not change the case that students are given."""
+    """Return a copy, so that an oracle that works in place cannot change the case."""
     if isinstance(value, np.ndarray):
         return value.copy()
     return realize(value) if isinstance(value, int | float) else deepcopy(value)

@@ -18,6 +18,7 @@ _MANY_ENTRIES = 2000
 
 
 def is_vector(value: Any) -> bool:
+    """Return whether a value is an array with one dimension."""
     return isinstance(value, np.ndarray) and value.ndim == 1
 
 
@@ -45,6 +46,8 @@ class Caller(NamedTuple):
     following: Task | None = None
 
     def arguments(self, case: Case) -> list[Any]:
+        """Return the values to pass for one case, in order."""
+
         def laid_out(name: str) -> Any:
             value = self.source(case, name) if self.source else case.inputs[name]
             upright = self.columns and name not in self.flat and is_vector(value)
@@ -53,14 +56,20 @@ class Caller(NamedTuple):
         return [laid_out(name) for name in self.order or self.task.spec.arguments]
 
     def layouts(self) -> list["Caller"]:
-        """Flat vectors; columns; and columns beside flat weights, as an optimizer passes them."""
-        spec = self.task.spec
-        weights = tuple(name for name in spec.arguments if name in ("w", "w0"))
-        ways = [(False, ()), (True, ()), *[(True, weights)] * bool(weights)]
-        allowed = ways if spec.columns else ways[:1]
-        return [self._replace(columns=columns, flat=flat) for columns, flat in allowed]
+        """Return a caller for each layout of the vectors that the task allows.
+
+        They are flat vectors, columns, and columns beside flat weights, as an optimizer passes
+        them.
+        """
+        ways: list[tuple[bool, tuple[str, ...]]] = [(False, ())]
+        if self.task.spec.columns:
+            ways.append((True, ()))
+            if weights := self.task.roles.arguments_with("weights"):
+                ways.append((True, weights))
+        return [self._replace(columns=columns, flat=flat) for columns, flat in ways]
 
     def run(self, cases: Sequence[Case]) -> Replies:
+        """Call the function on each of the cases."""
         answered = self.runner.call(
             self.setup,
             self.function,
@@ -71,7 +80,7 @@ class Caller(NamedTuple):
         return answered._replace(replies=list(map(self._bounded, answered.replies, cases)))
 
     def _bounded(self, reply: Reply, case: Case) -> Reply:
-        """A value far larger than the answer is wrong, and would take minutes to diagnose."""
+        """Discard a value far larger than the answer, which would take minutes to diagnose."""
         if (count := entries(reply.value)) < _MANY_ENTRIES:
             return reply
         answers = [self.task.answer(case, name) for name in self.task.spec.returns]
@@ -83,7 +92,7 @@ class Caller(NamedTuple):
         return case.pickles[form]
 
     def values(self, reply: Reply) -> Values:
-        """The returned values by name; none at all if they are not the right number."""
+        """Return the values of a reply by name, or none if there are too many or too few."""
         names, value = list(self.returns or self.task.spec.returns), reply.value
         if reply.failure:
             return {}

@@ -1,4 +1,4 @@
-"""What is worth saying about a function that earns full marks, and the laws that it breaks."""
+"""Adds notes to a function that earns full marks, and tests the exercise's properties."""
 
 from typing import Any
 
@@ -12,9 +12,9 @@ from ..scoring.attempt import Attempt
 def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
     """Add the notes on a function that earns full marks. They cost nothing."""
     setup = attempt.caller.setup
-    helpers = {name for name, _ in setup.copied} | (
-        setup.helpers.called if setup.helpers else set()
-    )
+    helpers = {name for name, _ in setup.copied}
+    if setup.helpers:
+        helpers |= setup.helpers.called
     if helpers:
         names, verb = " and ".join(sorted(helpers)), "is" if len(helpers) == 1 else "are"
         return result._replace(message=f"Right once {names} {verb} fixed; not charged twice.")
@@ -27,7 +27,7 @@ def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
     if not attempt.task.practice:
         notes += [f"{sentence} It costs nothing here." for sentence in attempt.replies.older_numpy]
     if attempt.caller.columns:
-        notes += _unflattened(attempt)
+        notes += _notes_on_unflattened(attempt)
     if deep:
         from .example import DEEP_EFFORT, smallest_example
 
@@ -37,7 +37,7 @@ def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
     return result._replace(notes=tuple(notes))
 
 
-def _unflattened(attempt: Attempt) -> list[str]:
+def _notes_on_unflattened(attempt: Attempt) -> list[str]:
     """Point out single numbers that come back as matrices from code that needs columns."""
     case, values = attempt.task.cases[0], attempt.values[0]
     return [
@@ -49,6 +49,10 @@ def _unflattened(attempt: Attempt) -> list[str]:
 
 
 def broken_laws(attempt: Attempt, advice: bool) -> list[str]:
+    """Return the messages of the properties that the function breaks.
+
+    `advice` chooses between those that add a note to a pass and those that explain a failure.
+    """
     laws = [law for law in attempt.task.properties if law.advice == advice]
     cases = attempt.task.cases[: 1 if advice else 3]
     return [law.message for law in laws if any(_breaks(law, attempt, case) for case in cases)]

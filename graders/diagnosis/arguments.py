@@ -1,6 +1,7 @@
-"""Mistakes in how a function takes its values, rather than in its formula."""
+"""Finds mistakes in how a function takes its arguments, rather than in its formula."""
 
 import re
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -11,57 +12,68 @@ from ..exercise import Case
 from ..expectations import numeric
 from ..report import Finding
 from ..scoring.attempt import Attempt
-from ..scoring.rereading import Recalled, fits, reread
-from .loops import idle_cases
+from ..scoring.returned_values import Corrected, fits, with_values_in_place
 
 _LIKE_AN_ARGUMENT = re.compile(
     r"(?i)(t?x|y|w|theta|lam(bda|bd)?s?|alpha|lr|[mndk]|num|folds)(_\w*)?"
 )
 _LIKE_A_SETTING = re.compile(r"(?i)eps\w*|tiny|verbose|debug")
-# What courses and students call the arguments that most exercises share.
-_SYNONYMS = {
-    "X": r"t?x|features?(_matrix)?",
-    "y": r"y|output|labels",
-    "w": r"(init(ial)?_?)?(w|theta|weights)(_?(0|init(ial)?))?|all_theta",
-    "lam": r"_?(l|lam|lamb|lambd|lambda|lamda|lmbda?|lmd|reg)_?|l[12]_penalty",
-    "lr": r"lr|gamma|alpha|eta|step_size|learning_rate",
-    "steps": r"steps|(max|n|num)_?iter(ation)?s?",
+_ROWS = r"t?x|features?(_matrix)?"
+_WEIGHTS = r"(init(ial)?_?)?(w|theta|weights)(_?(0|init(ial)?))?|all_theta"
+# What students call an argument with each role, whatever the exercise calls it.
+_STUDENTS_NAMES = {
+    "design_matrix": _ROWS,
+    "features": _ROWS,
+    "targets": r"y|output|labels",
+    "weights": _WEIGHTS,
+    "weight_matrix": _WEIGHTS,
+    "strength": r"_?(l|lam|lamb|lambd|lambda|lamda|lmbda?|lmd|reg)_?|l[12]_penalty",
+    "step_size": r"lr|gamma|alpha|eta|step_size|learning_rate",
+    "step_count": r"steps|(max|n|num)_?iter(ation)?s?",
 }
-_ALSO = {"features": "X", "w0": "w", "W": "w"}
 
 
-def recalled(attempt: Attempt) -> Recalled:
-    """The attempt that shows the formula best, with what had to change in the call to get it."""
+def with_call_corrected(attempt: Attempt) -> Corrected:
+    """Call the function in the way that it was written for, so that its formula shows.
+
+    Return that attempt, and a finding for each thing that had to change in the call.
+    """
     attempt, found = _reordered(attempt)
     attempt, ones = _with_other_ones(attempt)
     found += ones
-    layouts = [reread(attempt)]
+    layouts = [with_values_in_place(attempt)]
     caller = attempt.caller
     if (found or layouts[0][1]) and not attempt.cut_short:
-        layouts += [reread(Attempt(other)) for other in caller.layouts() if other != caller]
-    attempt, misread = max(layouts, key=lambda layout: layout[0].clarity)
+        layouts += [
+            with_values_in_place(Attempt(other)) for other in caller.layouts() if other != caller
+        ]
+    attempt, misread = max(layouts, key=lambda layout: layout[0].fit_of_call)
     found += misread
     if not found and {"empty", "empty_like"} & caller.runner.graph.reach(caller.function).words:
         zeroed = Attempt(caller._replace(blank=0.0))
-        if zeroed.passed or _is_finite(zeroed) > _is_finite(attempt):
+        if zeroed.passed or (_is_finite(zeroed) and not _is_finite(attempt)):
             message = "It reads an array from np.empty, which holds leftovers; start from np.zeros."
             return zeroed, (Finding("uninitialized-array", message),)
     return attempt, found
 
 
 def _meanings(attempt: Attempt) -> tuple[str, ...]:
-    """For each parameter, the argument that its name stands for, or else the name itself."""
-    arguments = attempt.task.spec.arguments
-    patterns = {name: _SYNONYMS.get(_ALSO.get(name, name), name) for name in arguments}
-    return tuple(
-        own
-        if own in arguments
-        else next((n for n in arguments if re.fullmatch(patterns[n], own, re.IGNORECASE)), own)
-        for own in attempt.replies.parameters
-    )
+    """Return, for each parameter, the argument that it stands for, or else its own name."""
+    arguments, roles = attempt.task.spec.arguments, attempt.task.roles
+
+    def meaning(parameter: str) -> str:
+        if parameter in arguments:
+            return parameter
+        for name in arguments:
+            patterns = (name, _STUDENTS_NAMES.get(roles.of(name), name))
+            if any(re.fullmatch(pattern, parameter, re.IGNORECASE) for pattern in patterns):
+                return name
+        return parameter
+
+    return tuple(map(meaning, attempt.replies.parameters))
 
 
-def _reordered(attempt: Attempt) -> Recalled:
+def _reordered(attempt: Attempt) -> Corrected:
     arguments = attempt.task.spec.arguments
     order = _meanings(attempt)[: len(arguments)]
     if order == arguments or sorted(order) != sorted(arguments):
@@ -72,35 +84,56 @@ def _reordered(attempt: Attempt) -> Recalled:
     return by_name, (Finding("arguments-reordered", message),)
 
 
-def _with_other_ones(attempt: Attempt) -> Recalled:
-    """Code that disagrees with the task about who adds the column of ones."""
+def _with_other_ones(attempt: Attempt) -> Corrected:
+    """Correct for code that disagrees with the task on who adds the column of ones."""
     inputs, arguments = attempt.task.cases[0].inputs, attempt.task.spec.arguments
-    busy = len(attempt.values) - len(idle_cases(attempt))
-    if "features" in arguments and "X" in inputs and not fits(attempt, attempt.caller):
-        source, id = _with_ones, "ones-not-added"
-        message = f"{attempt.own_name('features')} comes without the column of ones: add it."
-    elif "X" in arguments and sum(f.kind == "ValueError" for f in attempt.crashes.values()) >= busy:
-        source, id = _without_ones, "ones-added-again"
-        message = f"It adds a bias of its own, but {attempt.own_name('X')} already holds the ones."
+    roles = attempt.task.roles
+    features, design = roles.name("features"), roles.name("design_matrix")
+    value_errors = sum(failure.kind == "ValueError" for failure in attempt.crashes.values())
+    busy = len(attempt.values) - len(attempt.idle_cases)
+    source: _WithOnes | _WithoutOnes
+    if features in arguments and design in inputs and not fits(attempt, attempt.caller):
+        source, id = _WithOnes(features, design), "ones-not-added"
+        message = f"{attempt.own_name(features)} comes without the column of ones: add it."
+    elif design in arguments and value_errors >= busy:
+        matrices = (*roles.arguments_with("design_matrix"), *roles.arguments_with("other_rows"))
+        source, id = _WithoutOnes(matrices), "ones-added-again"
+        message = (
+            f"It adds a bias of its own, but {attempt.own_name(design)} already holds the ones."
+        )
     else:
         return attempt, ()
     other = attempt if attempt.cut_short else Attempt(attempt.caller._replace(source=source))
     return (other, (Finding(id, message),)) if fits(other, other.caller) else (attempt, ())
 
 
-def _with_ones(case: Case, name: str) -> Any:
-    return case.inputs["X" if name == "features" else name]
+# These two are values, not closures, because a case keeps its pickled arguments by their source.
+@dataclass(frozen=True)
+class _WithOnes:
+    """Supplies the design matrix in place of the features."""
+
+    features: str
+    design: str
+
+    def __call__(self, case: Case, name: str) -> Any:
+        return case.inputs[self.design if name == self.features else name]
 
 
-def _without_ones(case: Case, name: str) -> Any:
-    value = case.inputs[name]
-    if not name.startswith("X") or getattr(value, "ndim", 0) != 2:
-        return value
-    return np.delete(value, np.flatnonzero((value == 1).all(axis=0))[:1], axis=1)
+@dataclass(frozen=True)
+class _WithoutOnes:
+    """Supplies the named matrices without their column of ones."""
+
+    matrices: tuple[str, ...]
+
+    def __call__(self, case: Case, name: str) -> Any:
+        value = case.inputs[name]
+        if name not in self.matrices or getattr(value, "ndim", 0) != 2:
+            return value
+        return np.delete(value, np.flatnonzero((value == 1).all(axis=0))[:1], axis=1)
 
 
 def other_signature(attempt: Attempt) -> tuple[Finding, ...]:
-    """Parameters that cannot be the task's: too few, too many, or one in another's place."""
+    """Name the mistake of too few or too many parameters, or of one out of place."""
     arguments, meanings = attempt.task.spec.arguments, _meanings(attempt)
     failure = attempt.failure
     refusal = rf"{attempt.caller.function}\(\) (takes|missing) .*positional"
@@ -123,12 +156,14 @@ def _is_finite(attempt: Attempt) -> bool:
 
 
 def needs_columns(attempt: Attempt) -> tuple[Finding, ...]:
-    """It is right once some of the vectors, or all, stand upright."""
+    """Name the mistake of code that is right only when it is given column vectors."""
     caller, inputs = attempt.caller, attempt.task.cases[0].inputs
     vectors = [name for name in attempt.task.spec.arguments if is_vector(inputs[name])]
     kept_flat = [flat for size in (0, 1) for flat in combinations(vectors, size)]
     # Code that is mostly right has no quarrel with the layout, and may loop for ever in another.
-    for flat in kept_flat if 2 * len(attempt.failing) > len(attempt.values) else ():
+    if 2 * len(attempt.failing) <= len(attempt.values):
+        return ()
+    for flat in kept_flat:
         upright = " and ".join(attempt.own_name(name) for name in vectors if name not in flat)
         if attempt.cut_short:
             break
@@ -145,7 +180,7 @@ def needs_columns(attempt: Attempt) -> tuple[Finding, ...]:
 
 
 def global_in_place_of_argument(attempt: Attempt) -> tuple[Finding, ...]:
-    """A parameter that goes unused, while a top-level variable, or an undefined one, is read."""
+    """Name the mistake of reading a top-level variable in place of an argument."""
     submission = attempt.caller.runner.graph.submission
     definition = submission.definition(attempt.caller.function)
     if not definition or not definition.is_definition:

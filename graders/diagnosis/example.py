@@ -1,4 +1,4 @@
-"""The smallest failing input, as a call that can be pasted, with the values side by side."""
+"""Shows a small failing input as a call that can be pasted, with the values side by side."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +20,10 @@ _MOST_ENTRIES = 40
 
 
 def smallest_example(attempt: Attempt, effort: int) -> Example | None:
-    """Falls back on the smallest scored case that failed."""
+    """Return the smallest failing input that about `effort` tries find.
+
+    If they find none, the smallest scored case that failed is used.
+    """
     caller, task = attempt.caller, attempt.task
     seen: dict[Case, tuple[Reply, Mapping[str, Expectation]]] = {}
     for index in attempt.crashes or attempt.failing:
@@ -33,16 +36,16 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
 
     with np.errstate(all="ignore"):
         scored = min(seen, key=lambda case: (not is_plainly_wrong(case), case.size), default=None)
-    deadly = attempt.cut_short
-    if deadly:
+    is_cut_short = attempt.cut_short
+    if is_cut_short:
         scored = task.cases[max(attempt.crashes)]
 
     def fails(case: Case, expected: Mapping[str, Expectation]) -> bool:
-        nonlocal deadly
-        if deadly:
+        nonlocal is_cut_short
+        if is_cut_short:
             return False  # Each further try could cost a whole time limit.
         reply = next(iter(caller.run([case]).replies), Reply())
-        deadly = bool(reply.failure and reply.failure.is_fatal)
+        is_cut_short = bool(reply.failure and reply.failure.is_fatal)
         seen[case] = reply, expected
         if attempt.failure:
             return bool(reply.failure and reply.failure.kind == attempt.failure.kind)
@@ -50,7 +53,7 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
         return any(attempt.passed or attempt.wrong[name] for name in faults)
 
     with np.errstate(all="ignore"):
-        case = (None if deadly or not effort else task.smallest(fails, effort)) or scored
+        case = (None if is_cut_short or not effort else task.smallest(fails, effort)) or scored
         return None if case is None else _example(attempt, case, *seen[case])
 
 
@@ -59,11 +62,13 @@ def _example(
 ) -> Example:
     caller, differences = attempt.caller, []
     values = caller.values(reply)
-    faults = wrong_outputs(values, case, expected) or [n for n in expected if attempt.wrong[n]]
-    for name in faults if values else ():
+    faults = []
+    if values:
+        faults = wrong_outputs(values, case, expected) or [n for n in expected if attempt.wrong[n]]
+    for name in faults:
         yours, right = values.get(name), attempt.task.answer(case, name)
         digits = next((d for d in (4, 6, 9) if shown(yours, d) != shown(right, d)), 12)
-        one_of_many = "for example, " * isinstance(expected[name], Partition)
+        one_of_many = "for example, " if isinstance(expected[name], Partition) else ""
         differences.append(
             Difference(
                 name,
@@ -83,7 +88,7 @@ def _example(
 
 
 def call_text(function: str, names: tuple[str, ...], arguments: list[Any]) -> str:
-    """Python for the call, with keywords if there is a name for each argument."""
+    """Return the call as Python source, with keywords if each argument has a name."""
     keywords = (
         [f"{name}=" for name in names] if len(names) == len(arguments) else [""] * len(arguments)
     )
@@ -104,7 +109,7 @@ def _source(value: Any) -> str:
 
 
 def shown(value: Any, digits: int = 4, depth: int = 4) -> str:
-    """A value to read rather than to paste: short, and safe to print."""
+    """Return a value as short text that is safe to print, for reading rather than pasting."""
     if labels := labels_of(value):
         named = " by ".join(shown(axis) for axis in labels if axis)
         text = shown(np.asarray(value), digits, depth)
@@ -119,14 +124,14 @@ def shown(value: Any, digits: int = 4, depth: int = 4) -> str:
         return f"{value + 0.0:.{digits}g}"
     if isinstance(value, list | tuple) and depth:
         items = [shown(item, digits, depth - 1) for item in value[:_MOST_ENTRIES]]
-        return printable(f"[{', '.join(items + ['…'] * (len(value) > _MOST_ENTRIES))}]", 600)
-    return (
-        "[…]"
-        if isinstance(value, list)
-        else "a dict"
-        if isinstance(value, dict)
-        else printable(repr(value), 60)
-    )
+        if len(value) > _MOST_ENTRIES:
+            items.append("…")
+        return printable(f"[{', '.join(items)}]", 600)
+    if isinstance(value, list):
+        return "[…]"
+    if isinstance(value, dict):
+        return "a dict"
+    return printable(repr(value), 60)
 
 
 def _is_long(array: Any) -> bool:

@@ -12,14 +12,15 @@ from ..errors import nearest
 from ..report import Finding, Result
 from ..sandbox.session import Failure
 from ..scoring.attempt import Attempt
-from ..scoring.rereading import TRANSPOSED, no_return, reread, untransposed
+from ..scoring.returned_values import no_return, with_value_transposed, with_values_in_place
+from ..tasks.stacks import TRANSPOSED
 from . import arguments as calling
 from . import crashes, relations
 from .advice import broken_laws
 from .example import DEEP_EFFORT, EFFORT, smallest_example
-from .ignoring import only_zeros
-from .loops import idle_cases, unset_without_steps
-from .suspects import culprits
+from .loops import unset_without_steps
+from .omissions import only_zeros
+from .suspects import find_mistakes
 
 # What these say may be only the symptom of how the function takes its values.
 _VAGUE = {
@@ -31,7 +32,8 @@ _VAGUE = {
     "argument-ignored",
 }
 
-Told = tuple[list[str], list[Finding]]
+# The lines of a message, and the mistakes that they name.
+Explanation = tuple[list[str], list[Finding]]
 
 
 def explained(
@@ -47,13 +49,15 @@ def explained(
         with suppress(OutOfTime), runner.clock.explaining(attempt.caller.function):
             told = _diagnosis(attempt)
             # Of a function that returns too few values, the example shows those that it has.
-            if len((other := reread(attempt)[0]).caller.returns) < len(attempt.wrong):
+            if len((other := with_values_in_place(attempt)[0]).caller.returns) < len(attempt.wrong):
                 read = other
             if attempt.failing:
                 example = smallest_example(read, DEEP_EFFORT if deep else EFFORT)
         lines, findings = told or _without_search(attempt)
         if attempt.failing and not example:
             example = smallest_example(read, 0)
+    hints = attempt.task.hints
+    lines += [hints[finding.id] for finding in findings if finding.id in hints]
     aided = attempt.caller.setup.helpers
     notes = [
         f"It was graded with a right {name} in place of yours, so this is a bug of its own."
@@ -74,7 +78,7 @@ def explained(
     )
 
 
-def _without_search(attempt: Attempt) -> Told:
+def _without_search(attempt: Attempt) -> Explanation:
     """Say what the run itself shows, when there is no time to look for the cause."""
     if attempt.failure:
         return _crash(attempt, attempt.failure)
@@ -86,6 +90,7 @@ def _without_search(attempt: Attempt) -> Told:
 
 
 def _absent(result: Result, attempt: Attempt) -> Result:
+    """Explain why there is no function to grade."""
     runner, name = attempt.caller.runner, attempt.caller.function
     submission = runner.graph.submission
     if not attempt.replies.callable and (cause := crashes.root_cause(runner, name, name)):
@@ -118,18 +123,19 @@ def _absent(result: Result, attempt: Attempt) -> Result:
     return result._replace(status="missing", message=message)
 
 
-def _diagnosis(attempt: Attempt) -> Told:
+def _diagnosis(attempt: Attempt) -> Explanation:
+    """Find the causes of a failure: first in the call, then in each returned value."""
     if attempt.misuse_of_rng:
-        return _told(attempt.misuse_of_rng)
+        return _explanation_of(attempt.misuse_of_rng)
     failure = attempt.failure
     if attempt.replies.used_refused and not failure:
-        return _told(*crashes.known_cause(Failure("RefusedLibrary")))
-    shown, found = calling.recalled(attempt)
+        return _explanation_of(*crashes.known_cause(Failure("RefusedLibrary")))
+    shown, found = calling.with_call_corrected(attempt)
     if failure and failure.is_fatal and not found:
         return _crash(attempt, failure)
     unreadable = no_return(shown) or only_zeros(shown)
     shown, idle = unset_without_steps(shown)
-    lines, findings = _told(*found, *unreadable, *idle)
+    lines, findings = _explanation_of(*found, *unreadable, *idle)
     if not unreadable and any(shown.wrong.values()):
         more_lines, more = _values(shown)
         crash_lines: list[str] = []
@@ -160,11 +166,12 @@ def argument_changed(attempt: Attempt, argument: str) -> Finding:
     return Finding("argument-changed", message)
 
 
-def _told(*findings: Finding) -> Told:
+def _explanation_of(*findings: Finding) -> Explanation:
     return [finding.message for finding in findings], list(findings)
 
 
-def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Told:
+def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Explanation:
+    """Say what stopped the code and where, and name the cause unless it is `explained`."""
     runner, function = attempt.caller.runner, attempt.caller.function
     frames, name = runner.locate(failure), failure.missing_name
     place = f" ({frames[-1]})" if frames else ""
@@ -182,8 +189,8 @@ def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Told:
     crashes.blame_the_host(runner, failure)
     # Where a name or a library is at fault, the inputs that reach that line are beside the point.
     by_input = not failure.is_fatal and failure.kind not in ("NameError", "AttributeError")
-    if by_input and (regime := relations.regime(attempt, set(attempt.crashes))):
-        lines.append(regime)
+    if by_input and (condition := relations.when_it_fails(attempt, set(attempt.crashes))):
+        lines.append(condition)
     return lines + [finding.message for finding in findings], list(findings)
 
 
@@ -198,8 +205,8 @@ def _name_reused(attempt: Attempt, line: str) -> tuple[Finding, ...]:
     return ()
 
 
-def _values(attempt: Attempt) -> Told:
-    """Each returned value on its own; a sentence that holds for several is said once."""
+def _values(attempt: Attempt) -> Explanation:
+    """Explain each returned value on its own. A sentence that holds for several is said once."""
     names = [name for name in attempt.wrong if name in (attempt.caller.returns or attempt.wrong)]
     if not any(attempt.values):
         return [] if attempt.crashes else [f"It should return ({', '.join(names)})."], []
@@ -208,18 +215,17 @@ def _values(attempt: Attempt) -> Told:
     unexplained = False
     for name in names:
         if set(attempt.wrong[name]) - set(attempt.crashes):
-            found = culprits(attempt, name, findings)
-            idle = idle_cases(attempt)
+            found = find_mistakes(attempt, name, findings)
+            idle = attempt.idle_cases
             if not found and idle and not idle & set(attempt.wrong[name]):
                 # With no steps, the value may come from a line of its own before the loop.
-                found = culprits(attempt.without(idle), name, findings)
-            if not found and (turned := untransposed(attempt, name)):
-                found = (TRANSPOSED, *culprits(turned, name))
+                found = find_mistakes(attempt.without(idle), name, findings)
+            if not found and (turned := with_value_transposed(attempt, name)):
+                found = (TRANSPOSED, *find_mistakes(turned, name))
             findings += found
             unexplained |= not found
-            for sentence in dict.fromkeys(f.message for f in found) or [
-                _description(attempt, name)
-            ]:
+            sentences = [finding.message for finding in found] or [_description(attempt, name)]
+            for sentence in dict.fromkeys(sentences):
                 outputs_of.setdefault(sentence, []).append(name)
     lines = [f"{name}: right." for name in names if not attempt.wrong[name]]
     for sentence, outputs in outputs_of.items():
@@ -228,7 +234,7 @@ def _values(attempt: Attempt) -> Told:
 
 
 def _description(attempt: Attempt, output: str) -> str:
-    """What is known of a value that no mistake reproduces."""
+    """Describe a wrong value that no mistake reproduces."""
     failing = [i for i in attempt.wrong[output] if i not in attempt.crashes]
     smallest = min(failing, key=lambda index: attempt.task.cases[index].size)
     value = attempt.values[smallest].get(output)
@@ -239,7 +245,7 @@ def _description(attempt: Attempt, output: str) -> str:
     sentences = [
         f"It is wrong on {count}." + (f" On one, it {complaint}." if complaint else ""),
         relations.wrong_entry(attempt, output),
-        relations.near_miss(attempt, output, failing),
-        relations.regime(attempt, set(failing)),
+        relations.precision_hint(attempt, output, failing),
+        relations.when_it_fails(attempt, set(failing)),
     ]
     return " ".join(filter(None, sentences))

@@ -69,16 +69,16 @@ def _failed(result: Result, verdict: Verdict, deep: bool) -> Result:
     if verdict.breaks:
         changed = [argument_changed(attempt, name) for name in attempt.changed]
         reason = f"That breaks {' and '.join(verdict.breaks)}, and costs half the points here."
-        return _told(result, changed, reason)
+        return _with_findings(result, changed, reason)
     if setting := verdict.credit.own_setting:
         right = " and ".join(check.name for check in result.checks if check.passed)
-        return _told(result, [setting], f"{right}: right for those.")
+        return _with_findings(result, [setting], f"{right}: right for those.")
     result = explained(result, attempt, verdict.broken_helpers, deep)
     if not result.score:
         return result
     return result._replace(message="\n".join([result.message, *verdict.credit.reasons]))
 
 
-def _told(result: Result, findings: list[Finding], last_line: str) -> Result:
+def _with_findings(result: Result, findings: list[Finding], last_line: str) -> Result:
     lines = [*(finding.message for finding in findings), last_line]
     return result._replace(message="\n".join(lines), mistakes=tuple(findings))

@@ -1,8 +1,7 @@
-"""Mistakes of a function that repeats a step, which no one wrong formula reproduces."""
+"""Finds the mistakes of a function that repeats a step, which no wrong formula reproduces."""
 
 from itertools import islice
 
-from ..exercise import Case
 from ..expectations import Close, Stationary
 from ..report import Finding
 from ..scoring.attempt import Attempt
@@ -12,49 +11,45 @@ _UNSET = ("UnboundLocalError", "IndexError", "ValueError", "TypeError")
 _MOST_SWEEPS = 1000
 
 
-def steps_of(case: Case) -> int:
-    """Negative where the function takes no such count."""
-    steps = case.inputs.get("steps")
-    return steps if isinstance(steps, int) else -1
-
-
-def idle_cases(attempt: Attempt) -> set[int]:
-    """Those on which the loop does not run at all."""
-    cases = attempt.task.cases[: len(attempt.values)]
-    return {index for index, case in enumerate(cases) if steps_of(case) == 0}
-
-
 def unset_without_steps(attempt: Attempt) -> tuple[Attempt, tuple[Finding, ...]]:
-    """A result that only the loop's body sets. The attempt comes back without those cases."""
-    idle = idle_cases(attempt)
+    """Name the mistake of a result that only the loop sets, so that zero steps fail.
+
+    Return the attempt without those cases, and the finding.
+    """
+    idle = attempt.idle_cases
     faulty = [name for name, failing in attempt.wrong.items() if idle & set(failing)]
     elsewhere = {failure.text for index, failure in attempt.crashes.items() if index not in idle}
     own = {i for i, f in attempt.crashes.items() if f.text not in elsewhere and not f.is_fatal}
     crashes = idle <= own and all(attempt.crashes[index].kind in _UNSET for index in idle)
     if len(idle) < 2 or not (crashes or _is_placeholder(attempt, faulty, idle)):
         return attempt, ()
+    count = attempt.own_name(attempt.task.roles.name("step_count"))
     message = (
-        f"With {attempt.own_name('steps')} = 0 the loop never runs, so what only the loop sets is "
+        f"With {count} = 0 the loop never runs, so what only the loop sets is "
         "not there to return. Work out the result after the loop."
     )
     return attempt.without(idle), (Finding("zero-steps", message),)
 
 
 def _is_placeholder(attempt: Attempt, faulty: list[str], idle: set[int]) -> bool:
-    """One value, among others that are right, is the same whatever the inputs."""
+    """Return whether the one wrong value at zero steps is the same for all inputs."""
     if len(faulty) != 1 or len(attempt.wrong) == 1:
         return False
     return len({repr(attempt.values[index].get(faulty[0])) for index in idle}) == 1
 
 
 def early_stop(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """Every wrong value is the right one for fewer steps."""
+    """Name the mistake of stopping early: each wrong value is right for fewer steps."""
+    task = attempt.task
+    if not task.has_oracle:
+        return ()  # Stored data has no answer for another number of steps.
+    name = task.roles.name("step_count")
 
     def is_earlier(index: int) -> bool:
-        case, value = attempt.task.cases[index], attempt.values[index][output]
-        fewer = (case.but(steps=steps) for steps in range(1, steps_of(case)))
+        case, value = task.cases[index], attempt.values[index][output]
+        fewer = (case.but(**{name: count}) for count in range(1, task.step_count(case)))
         # Such steps are short, so the usual tolerance would not tell them from other slips.
-        return any(Close(attempt.task.answer(c, output), 1e-7).distance(value) <= 1 for c in fewer)
+        return any(Close(task.answer(c, output), 1e-7).distance(value) <= 1 for c in fewer)
 
     failing = [i for i in attempt.wrong[output] if attempt.values[i].get(output) is not None]
     if len(failing) < 2 or not all(map(is_earlier, failing)):
@@ -64,7 +59,7 @@ def early_stop(attempt: Attempt, output: str) -> tuple[Finding, ...]:
 
 
 def faulty_sweeps(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """Coordinate descent from zeros that stops on its way, or that may never settle."""
+    """Name the mistake of coordinate descent that stops too soon or uses stale weights."""
 
     def on_the_way(index: int, stale: bool = False) -> bool:
         expectation, value = attempt.task.expected[index][output], attempt.values[index][output]
@@ -76,9 +71,10 @@ def faulty_sweeps(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     answered = [i for i, values in enumerate(attempt.values) if output in values]
     failing = [i for i in answered if i in attempt.wrong[output]]
     if failing and all(map(on_the_way, failing)):
+        tolerance = attempt.own_name(attempt.task.roles.name("tolerance")) or "the tolerance"
         message = (
             "The sweeps are right, but they stop too soon: the test must compare the largest "
-            f"absolute change of all the weights with {attempt.own_name('tol')}."
+            f"absolute change of all the weights with {tolerance}."
         )
         return (Finding("stops-early", message),)
     # Where stale sweeps diverge they leave nothing to compare, so the cases that settled tell.

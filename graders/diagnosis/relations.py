@@ -1,4 +1,4 @@
-"""What the numbers alone say about a wrong value, with no list of mistakes."""
+"""Infers what is wrong with a value from the numbers alone, with no list of mistakes."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -8,17 +8,20 @@ import numpy as np
 from ..draw import Array, Rng
 from ..exercise import Case
 from ..expectations import Close, Partition, numeric
-from ..oracles.stacks import rows
 from ..report import Finding
 from ..sandbox.labels import in_order_of
 from ..scoring.attempt import Attempt
+from ..tasks.task import Task
 
 # In tolerances: a tenth of a percent.
 _NEAR = 100
 
 
 def _pairs(attempt: Attempt, output: str) -> list[tuple[Array, Array, Case]]:
-    """(yours, right, case) on each case with values, or nothing if any differ in shape."""
+    """Return the student's value, the right one and the case, for each case with values.
+
+    Return nothing if any two differ in shape, or if most cases have no values.
+    """
     pairs = []
     for case, values, expected in zip(attempt.task.cases, attempt.values, attempt.task.expected):
         if not values:
@@ -32,9 +35,11 @@ def _pairs(attempt: Attempt, output: str) -> list[tuple[Array, Array, Case]]:
 
 
 def relation(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """A factor, an offset or a rounding that turns the right value into the student's."""
+    """Name a factor, offset or rounding that turns the right value into the student's."""
     pairs = _pairs(attempt, output)
-    for finding, predict in _guesses(pairs) if pairs else ():
+    if not pairs:
+        return ()
+    for finding, predict in _guesses(attempt.task, pairs):
         if attempt.caller.setup.helpers and finding.id in ("factor", "offset"):
             continue  # The number could be any value that the oracle has told the code.
         # A guess that is itself within the tolerance of the right value explains nothing.
@@ -47,6 +52,7 @@ def relation(attempt: Attempt, output: str) -> tuple[Finding, ...]:
 
 
 def _guesses(
+    task: Task,
     pairs: list[tuple[Array, Array, Case]],
 ) -> Iterator[tuple[Finding, Callable[[Array, Case], Any]]]:
     yours, right, case = max(pairs, key=lambda pair: abs(pair[1]).max(initial=0))
@@ -55,7 +61,7 @@ def _guesses(
     yield Finding("always-zero", "It is always 0."), lambda r, c: 0 * r
     factor, offset = np.vdot(yours, right) / np.vdot(right, right), np.mean(yours - right)
     yield (
-        Finding("factor", f"It is {_unlike_one(factor)} times the right value."),
+        Finding("factor", f"It is {_factor_text(factor)} times the right value."),
         lambda r, c: factor * r,
     )
     yield Finding("offset", f"It is the right value plus {offset:.6g}."), lambda r, c: r + offset
@@ -67,7 +73,7 @@ def _guesses(
         rounded = Finding("rounded", f"It is rounded to {digits} decimals; return it unrounded.")
         yield rounded, lambda r, c, d=digits: np.round(r, d)  # type: ignore[misc]
     try:
-        counts = {c: rows(c) for _, _, c in pairs}
+        counts = {c: task.row_count(c) for _, _, c in pairs}
     except LookupError:
         return
     for power, text in ((1, "{:.6g}·N"), (-1, "{:.6g}/N")):
@@ -76,13 +82,13 @@ def _guesses(
         yield Finding("factor", message), lambda r, c, p=power, k=rest: k * counts[c] ** p * r  # type: ignore[misc]
 
 
-def _unlike_one(factor: float) -> str:
+def _factor_text(factor: float) -> str:
     """Write a factor with enough digits to tell it from 1."""
     return next((text for n in (6, 9) if (text := f"{factor:.{n}g}") != "1"), f"{factor:.15g}")
 
 
 def randomness(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """Two equal calls that disagree, where the answer is unique."""
+    """Name the mistake of drawing at random where the answer is unique."""
     caller, task = attempt.caller, attempt.task
     seeded = any(isinstance(value, Rng) for value in task.cases[0].inputs.values())
     words = caller.runner.graph.reach(caller.function).words
@@ -103,7 +109,7 @@ def randomness(attempt: Attempt, output: str) -> tuple[Finding, ...]:
 
 
 def malformed(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """A fault of shape, or of a split, that is the same wherever the value is wrong."""
+    """Name a fault of shape, or of a split, that is the same in every wrong value."""
     failing = [i for i in attempt.wrong[output] if output in attempt.values[i]]
     trials = [(attempt.task.expected[i][output], attempt.values[i][output]) for i in failing]
     if all(isinstance(expectation, Partition) for expectation, _ in trials):
@@ -120,17 +126,19 @@ def malformed(attempt: Attempt, output: str) -> tuple[Finding, ...]:
         return ()
     part = "column" if np.ndim(getattr(trials[0][0], "value", 0)) > 1 else "entry"
     many = surplus == {1}
-    per_column = "X" in attempt.task.spec.arguments and all(
-        np.shape(attempt.task.cases[i].X)[-1:] == np.shape(getattr(expectation, "value", 0))[-1:]
+    design = attempt.task.roles.name("design_matrix")
+    per_column = design in attempt.task.spec.arguments and all(
+        np.shape(attempt.task.cases[i].inputs[design])[-1:]
+        == np.shape(getattr(expectation, "value", 0))[-1:]
         for i, (expectation, _) in zip(failing, trials)
     )
-    hint = ": X needs no further column of ones" * (many and per_column)
+    hint = f": {design} needs no further column of ones" if many and per_column else ""
     amount = "many" if many else "few"
     return (Finding(f"one-{part}-too-{amount}", f"It has one {part} too {amount}{hint}."),)
 
 
 def wrong_entry(attempt: Attempt, output: str) -> str:
-    """Says so if one end of a vector is all that is wrong with it, or all that is right."""
+    """Return a sentence if one end of a vector is all that is wrong, or all that is right."""
     pairs = [(yours, right) for yours, right, _ in _pairs(attempt, output)]
     if not pairs or any(right.ndim != 1 for _, right in pairs):
         return ""
@@ -144,8 +152,8 @@ def wrong_entry(attempt: Attempt, output: str) -> str:
     return ""
 
 
-def near_miss(attempt: Attempt, output: str, failing: list[int]) -> str:
-    """Says so if the formula looks right, and only its precision does not."""
+def precision_hint(attempt: Attempt, output: str, failing: list[int]) -> str:
+    """Return a sentence if the formula looks right and only its precision does not."""
     expected, values = attempt.task.expected, attempt.values
     worst = max(expected[i][output].distance(values[i].get(output)) for i in failing)
     reach = attempt.caller.runner.graph.reach(attempt.caller.function)
@@ -160,11 +168,11 @@ def near_miss(attempt: Attempt, output: str, failing: list[int]) -> str:
     return ""
 
 
-def regime(attempt: Attempt, failing: set[int]) -> str:
-    """Says so if the failures are confined to one kind of case."""
+def when_it_fails(attempt: Attempt, failing: set[int]) -> str:
+    """Return a sentence if the failures are confined to one kind of case."""
     tried = failing | {index for index, values in enumerate(attempt.values) if values}
     best, most = "", 3
-    for text, holds in _regimes(attempt):
+    for text, holds in _conditions(attempt):
         inside = {index for index in tried if holds(attempt.task.cases[index])}
         spared = len(tried) - len(inside)
         if failing <= inside and len(failing) >= 0.7 * len(inside) and spared >= most:
@@ -172,12 +180,14 @@ def regime(attempt: Attempt, failing: set[int]) -> str:
     return best
 
 
-def _regimes(attempt: Attempt) -> Iterator[tuple[str, Callable[[Case], bool]]]:
+def _conditions(attempt: Attempt) -> Iterator[tuple[str, Callable[[Case], bool]]]:
     for name in attempt.task.spec.arguments:
-        yield from _regimes_of(name, attempt.own_name(name), attempt.task.cases[0].inputs[name])
+        yield from _conditions_on(name, attempt.own_name(name), attempt.task.cases[0].inputs[name])
 
 
-def _regimes_of(name: str, own: str, sample: Any) -> Iterator[tuple[str, Callable[[Case], bool]]]:
+def _conditions_on(
+    name: str, own: str, sample: Any
+) -> Iterator[tuple[str, Callable[[Case], bool]]]:
     if isinstance(sample, int | float):
         yield f"{own} = 0", lambda c: c.inputs[name] == 0
         yield f"{own} > 0", lambda c: c.inputs[name] > 0
@@ -186,9 +196,9 @@ def _regimes_of(name: str, own: str, sample: Any) -> Iterator[tuple[str, Callabl
     elif isinstance(sample, np.ndarray):
         yield f"{own} is a matrix", lambda c: np.ndim(c.inputs[name]) == 2
         yield f"{own} holds integers", lambda c: c.inputs[name].dtype.kind == "i"
-        yield f"{own} has more columns than rows", lambda c: _excess(c.inputs[name]) > 0
-        yield f"{own} is not square", lambda c: _excess(c.inputs[name]) != 0
+        yield f"{own} has more columns than rows", lambda c: _excess_columns(c.inputs[name]) > 0
+        yield f"{own} is not square", lambda c: _excess_columns(c.inputs[name]) != 0
 
 
-def _excess(matrix: Array) -> int:
+def _excess_columns(matrix: Array) -> int:
     return int(matrix.shape[-1] - matrix.shape[0]) if matrix.ndim == 2 else 0

@@ -22,7 +22,10 @@ _SMALL_CASES = 5
 
 
 def freeze(task: OracleTask, rivals: Callable[[str], Iterable[Suspect]]) -> Frozen:
-    """The cases, each single mistake and the given rivals of each output. Raises NotData."""
+    """Store the cases, each single mistake and the given rivals of each output as data.
+
+    Raise NotData if a value cannot be stored.
+    """
     count, outputs = len(task.cases), task.spec.returns
 
     def record(case: Case, expected: Mapping[str, Expectation]) -> Any:
@@ -60,10 +63,13 @@ def _outcome(expectation: Any) -> Any:
 
 
 def _small_cases(task: OracleTask) -> list[Case]:
-    """The simplest case, then others of whole numbers; the first two picks ask for those."""
+    """Return the simplest case, and then a few others of small whole numbers."""
     cases, stream = [task.simplest()], Random(0)
+
+    def pick(options: int, scripted: list[int]) -> int:
+        return scripted.pop(0) if scripted else stream.randrange(options)
+
     for seed in range(1, _SMALL_CASES):
-        picks = [seed, 0]
-        pick = partial(lambda n, first: first.pop() if first else stream.randrange(n), first=picks)
-        cases.append(task.draw(pick))
+        # The first pick asks for small whole numbers, and the second is the seed of their values.
+        cases.append(task.draw(partial(pick, scripted=[0, seed])))
     return [cases[0], *sorted(cases[1:], key=lambda case: case.size)]

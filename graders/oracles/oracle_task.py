@@ -1,7 +1,8 @@
-"""A task whose cases and answers come from an exercise's generator and oracle."""
+"""Makes a task's cases with an exercise's generator, and its answers with the oracle."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
 
@@ -30,7 +31,10 @@ class Interface(NamedTuple):
 
 
 class OracleTask(Task):
-    """Reusable for every student who shares the convention and seed: it keeps what it computes."""
+    """A task that computes its cases and answers from an exercise's own code.
+
+    It keeps what it computes, so students who share a convention and a seed can share one.
+    """
 
     has_oracle = True
 
@@ -65,10 +69,12 @@ class OracleTask(Task):
             _require(interface.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
         self.practice, self._interface = practice, interface
         self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
+        self.known_mistakes, self.oracle_outputs = exercise.mistakes, tuple(exercise.outputs)
         self._mistaken: dict[tuple[Any, ...], Case] = {}
 
     @cached_property
     def cases(self) -> Sequence[Case]:
+        """The scored cases, drawn from the seed, with the edge cases last."""
         stream = Random(f"{self.seed}/{self.exercise.id}")
         decks, cases = Decks(stream), []
         for _ in range(self.exercise.cases):
@@ -90,9 +96,11 @@ class OracleTask(Task):
         return self.exercise.hints
 
     def edge(self, index: int) -> str:
+        """Return the name of the edge that a case lies on, or an empty string."""
         return self.exercise.edge(self.cases[index])
 
     def with_setting(self, name: str, value: Any) -> Task:
+        """Return this task with the same cases, but another value for one setting."""
         interface = self._interface._replace(fixed={**self.fixed, name: value})
         other = OracleTask(
             self.exercise, self.convention, interface=interface, points=self.spec.points
@@ -102,31 +110,36 @@ class OracleTask(Task):
 
     @cached_property
     def expected(self) -> Sequence[Mapping[str, Expectation]]:
+        """For each case, the expectation on each returned value."""
         return [self.expect(case) for case in self.cases]
 
     def draw(self, pick: Callable[[int], int]) -> Case:
-        """The case that a sequence of picks stands for. Lower picks give simpler cases."""
+        """Return the case that a sequence of picks stands for. Lower picks give simpler cases."""
         small = pick(2) == 0
         stream = Random(pick(1000))
         return self.exercise.case(Draw(pick, stream, self.convention, self.fixed, small))
 
     def simplest(self) -> Case:
-        """The case that Hypothesis shrinks towards; it serves as the worked example."""
+        """Return the case that Hypothesis shrinks towards, which is the worked example."""
         return self.draw(lambda options: 0)
 
     def expect(self, case: Case) -> dict[str, Expectation]:
+        """Return the expectation on each returned value, for any case."""
         return {name: self._expectation(case, name) for name in self.spec.returns}
 
     def answer(self, case: Case, output: str) -> Any:
+        """Return the oracle's value for one output, for any case."""
         return self.exercise.output(output, case, case.result)
 
     def suspects(self, output: str) -> Iterator[Suspect]:
-        from .stacks import stacks
+        """Yield an explanation for each stack of mistakes, the simplest first."""
+        from ..tasks.stacks import stacks  # Code that passes never needs it.
 
-        for stack in stacks(self.exercise.mistakes, self.spec, self.cases[0], output):
+        for stack in stacks(self, output):
             yield self.suspect(stack, output)
 
     def rivals(self, output: str) -> Iterator[Suspect]:
+        """Yield the answers that are right under other conventions."""
         objectives = self.exercise.objectives
         for rival in self.convention.rivals(objectives):
             message = (
@@ -137,6 +150,11 @@ class OracleTask(Task):
             yield self.suspect([Mistake("other-convention", message, given)], output, keep=False)
 
     def suspect(self, stack: Sequence[Mistake], output: str, keep: bool = True) -> Suspect:
+        """Return the explanation that the code makes all these mistakes.
+
+        With `keep`, the oracle's runs are remembered for other stacks that need the same ones.
+        """
+
         def on(index: int) -> Any:
             try:
                 case = self.cases[index]
@@ -153,13 +171,21 @@ class OracleTask(Task):
 
         return Suspect(tuple(Finding(m.id, m.message) for m in stack), on)
 
+    def sources(self, output: str) -> list[str]:
+        """Return, for an extra value, the oracle's own values that are returned before it."""
+        if output not in self.exercise.extras:
+            return []
+        before = takewhile(lambda name: name != output, self.spec.returns)
+        return [name for name in before if name in self.exercise.outputs]
+
     def wrong_answer(self, stack: Sequence[Mistake], case: Case, output: str) -> Any:
-        """What code that makes these mistakes returns."""
+        """Return the value that code with these mistakes gives."""
         return self._distorted(stack, case, _mistaken(stack, case), output)
 
     def smallest(
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
     ) -> Case | None:
+        """Return the smallest new case that fails, if about `effort` tries find one."""
         # Nothing is smaller than the simplest case, so if that fails Hypothesis need not load.
         if fails(case := self.simplest(), self.expect(case)):
             return case
@@ -168,6 +194,7 @@ class OracleTask(Task):
         return shrink(self.draw, lambda case: fails(case, self.expect(case)), effort, self.seed)
 
     def right_value(self, arguments: Sequence[Any]) -> Any:
+        """Return what a right function returns for these arguments."""
         inputs = dict(zip(self.spec.arguments, arguments, strict=True))
         case = Case(self.exercise.solve, {**self.fixed, **inputs, "convention": self.convention})
         values = tuple(self.answer(case, name) for name in self.spec.returns)
@@ -179,7 +206,10 @@ class OracleTask(Task):
         return expectation
 
     def _seen(self, stack: Sequence[Mistake], case: Case) -> Case:
-        """Stacks that differ only in how they distort the result share one run of the oracle."""
+        """Return the case as wrong code sees it, reusing an earlier run of the oracle.
+
+        Stacks that differ only in how they distort the result share one run.
+        """
         key = (case, *((m.given, m.returns) for m in stack if m.given or m.returns))
         if key not in self._mistaken:
             if len(self._mistaken) > 2000:
@@ -196,7 +226,7 @@ class OracleTask(Task):
 
 
 def _mistaken(stack: Sequence[Mistake], case: Case) -> Case:
-    """The case as the wrong code sees it, with what that code returns as its result."""
+    """Return the case as the wrong code sees it, with that code's result."""
     for mistake in stack:
         if mistake.given:
             case = case.but(**mistake.given(case))

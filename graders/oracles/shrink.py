@@ -1,4 +1,4 @@
-"""Hypothesis drives a generator's picks, to find a failing case and make it small."""
+"""Lets Hypothesis make a generator's picks, to find a failing case and make it small."""
 
 import tempfile
 from collections.abc import Callable
@@ -15,6 +15,8 @@ Builder = Callable[[Callable[[int], int]], Case]
 
 
 def case_strategy(build: Builder) -> st.SearchStrategy[Case]:
+    """Return a Hypothesis strategy for the cases that `build` makes from picks."""
+
     @st.composite
     def cases(draw: st.DrawFn) -> Case:
         return build(lambda options: draw(st.integers(0, options - 1)))
@@ -27,10 +29,11 @@ class _Failing(Exception):
 
 
 class _Spent(BaseException):
-    """Not an Exception, so that Hypothesis lets it through instead of shrinking it."""
+    """Stops the search. It is not an Exception, so Hypothesis does not try to shrink it."""
 
 
 def shrink(build: Builder, fails: Callable[[Case], bool], effort: int, seed: int) -> Case | None:
+    """Return the smallest failing case that `effort` tries find, or None."""
     failing: list[Case] = []
     tries = 0
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..calling.caller import Caller
 from ..calling.clock import Clock
 from ..calling.runner import Replies, Reply, Rules, Runner
-from ..diagnosis.suspects import culprits
+from ..diagnosis.suspects import find_mistakes
 from ..exercise import Case, Mistake, Undefined
 from ..grading import grade
 from ..report import Result
@@ -29,7 +29,7 @@ LARGEST_MISS = 1e-6
 
 
 class Exposure(NamedTuple):
-    """The share of cases that show a mistake, and the chance that a run holds none of them."""
+    """Holds the share of cases that show a mistake, and the chance that a run has none."""
 
     mistake: str
     share: float
@@ -38,6 +38,8 @@ class Exposure(NamedTuple):
 
 
 class Soundness(NamedTuple):
+    """Holds the problems found in an exercise, and how well each mistake is exposed."""
+
     problems: list[str]
     exposures: list[Exposure]
 
@@ -49,7 +51,10 @@ def verify(
     launcher: Launcher,
     rules: Rules = Rules(),  # noqa: B008 (immutable)
 ) -> Soundness:
-    """`tasks` are one exercise under one convention, each with another seed."""
+    """Check the model solution, the starter and each known mistake of an exercise.
+
+    `tasks` are that exercise under one convention, each with another seed.
+    """
     problems = list(_model_problems(tasks, solution, launcher, rules))
     if (earned := _result(starter, tasks[0], launcher, rules).score) != 0:
         problems.append(f"the starter earns {earned:g} points")
@@ -136,13 +141,17 @@ def _replayed(task: OracleTask, mistake: Mistake, launcher: Launcher) -> Attempt
 
 
 def _exposure(tasks: Sequence[OracleTask], mistake: Mistake, launcher: Launcher) -> Exposure | None:
-    """None if it is no mistake here, as leaving the bias free is none where the bias is free."""
+    """Measure how many cases show a mistake, and find what it is named as.
+
+    Return None if it is no mistake here, as leaving the bias free is none where the bias is
+    free.
+    """
     attempts = [_replayed(task, mistake, launcher) for task in tasks]
     failing = sum(len(attempt.failing) for attempt in attempts)
     share = failing / sum(len(task.cases) for task in tasks)
     if not share:
         return None
-    named = {f.id for output in attempts[0].wrong for f in culprits(attempts[0], output)}
+    named = {f.id for output in attempts[0].wrong for f in find_mistakes(attempts[0], output)}
     return Exposure(mistake.id, share, (1 - share) ** len(tasks[0].cases), tuple(sorted(named)))
 
 
@@ -157,7 +166,10 @@ def _mistake_problems(exposure: Exposure) -> Iterator[str]:
 
 
 def misnamed(exposures: Sequence[Exposure]) -> list[str]:
-    """Two mistakes may give the same output under one convention, but not under them all."""
+    """Return a sentence for each mistake that is always taken for another.
+
+    Two mistakes may give the same output under one convention, but not under them all.
+    """
     recognized = {e.mistake for e in exposures if e.mistake in e.named_as}
     others = {
         e.mistake: e.named_as for e in exposures if e.named_as and e.mistake not in recognized

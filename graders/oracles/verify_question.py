@@ -21,17 +21,20 @@ MOST_MEAN_REDRAWS = 30
 
 
 def verify_question(question: Question, conventions: Sequence[Any], draws: int) -> list[str]:
-    """What is unsound in `draws` draws under each convention that the question can tell apart."""
+    """Return the problems that show in `draws` draws of a question.
+
+    It is drawn under each of the conventions that it can tell apart.
+    """
     problems: dict[str, str] = {}
     for convention in dict.fromkeys(c.restricted(question.objectives) for c in conventions):
-        under = f", under {convention.describe(question.objectives)}" * bool(question.objectives)
+        under = f", under {convention.describe(question.objectives)}" if question.objectives else ""
         for problem, evidence in _problems(question, convention, draws):
             problems.setdefault(problem, f"{problem} ({evidence}{under})")
     return list(problems.values())
 
 
 def _problems(question: Question, convention: Any, draws: int) -> Iterator[tuple[str, str]]:
-    """Each problem, with its evidence."""
+    """Yield each problem under one convention, with its evidence."""
     keys, redraws = list[Sequence[Key]](), list[str]()
     for seed in range(draws):
         try:
@@ -40,7 +43,7 @@ def _problems(question: Question, convention: Any, draws: int) -> Iterator[tuple
                 _bad_sheet(drawn, question.pose(seed, convention))
             )
         except Exception as error:
-            kind = f"{type(error).__name__}: " * (not isinstance(error, UsageError))
+            kind = "" if isinstance(error, UsageError) else f"{type(error).__name__}: "
             faults = [f"it cannot be drawn: {kind}{printable(str(error)).rstrip('.')}"]
         if faults:
             yield from ((fault, f"seed {seed}") for fault in faults)
@@ -84,7 +87,10 @@ def _bad_keys(keys: Sequence[Key]) -> Iterator[str]:
 
 
 def _bad_sheet(drawn: Drawn, posed: Posed) -> Iterator[str]:
-    """`posed` is a second draw from the same seed, as a sheet and its grading are."""
+    """Yield the problems of a question as it is printed.
+
+    `posed` is a second draw from the same seed, as a sheet and its grading are.
+    """
     printed = posed.answer_source.partition(" = ")[2]
     if printed.strip("()") != ", ".join(key.source(key.value) for key in drawn.keys):
         yield "one seed gives different answers: take all randomness from `draw`"
@@ -113,7 +119,7 @@ def _guessable(draws: Sequence[Sequence[Key]]) -> Iterator[tuple[str, str]]:
 
 
 def _best_number(keys: Sequence[Key]) -> tuple[str, int]:
-    """The number that most keys accept, and how many do."""
+    """Return the number that most keys accept, and how many do."""
     starts = sorted(key.value - key.blank.within for key in keys)
     ends = sorted(key.value + key.blank.within for key in keys)
     hits, guess = max((bisect_right(starts, x) - bisect_left(ends, x), x) for x in starts)

@@ -1,4 +1,4 @@
-"""One run of a student's function on a task's cases, compared with what is expected."""
+"""Runs a student's function on a task's cases, and compares its values with what is expected."""
 
 from collections.abc import Collection
 from copy import copy
@@ -65,10 +65,11 @@ class Attempt:
 
     @property
     def failure(self) -> Failure | None:
-        """What ended the run, or else the first exception."""
+        """The failure that ended the run, or else the first exception."""
         failures = list(self.crashes.values())
-        ended = failures and failures[-1].is_fatal
-        return failures[-1] if ended else failures[0] if failures else None
+        if not failures:
+            return None
+        return failures[-1] if failures[-1].is_fatal else failures[0]
 
     @property
     def cut_short(self) -> bool:
@@ -82,7 +83,7 @@ class Attempt:
 
     @property
     def unwritten(self) -> bool:
-        """Absent, or still the starter's placeholder."""
+        """Whether the function is absent, or is still the starter's placeholder."""
         definition = self.caller.runner.graph.submission.definition(self.caller.function)
         is_placeholder = bool(definition and definition.is_placeholder and self.failing)
         return not self.replies.callable or is_placeholder
@@ -104,8 +105,11 @@ class Attempt:
                 self.crashes[index] = same
 
     @property
-    def clarity(self) -> tuple[int, int, int]:
-        """Of two ways to call the code, the one that it was written for comes out higher."""
+    def fit_of_call(self) -> tuple[int, int, int]:
+        """A rank that is highest for the way of calling that the code was written for.
+
+        It counts the well-shaped values, then the cases without a crash, then the right values.
+        """
         with np.errstate(all="ignore"):
             by_case = [
                 [expected[name].distance(value) for name, value in values.items()]
@@ -117,8 +121,14 @@ class Attempt:
         formed, right = sum(d < inf for d in distances), sum(d <= 1 for d in distances)
         return formed, len(sound) - len(self.crashes), right
 
+    @property
+    def idle_cases(self) -> set[int]:
+        """The cases that ask for zero steps, so that the function's loop does not run."""
+        cases = self.task.cases[: len(self.values)]
+        return {index for index, case in enumerate(cases) if self.task.step_count(case) == 0}
+
     def without(self, indices: Collection[int]) -> "Attempt":
-        """The same run, with those cases set aside as already explained."""
+        """Return the same run, with those cases set aside as already explained."""
         rest = copy(self)
         rest.values = [{} if i in indices else values for i, values in enumerate(self.values)]
         rest.wrong = {n: [i for i in found if i not in indices] for n, found in self.wrong.items()}
@@ -126,12 +136,15 @@ class Attempt:
         return rest
 
     def own_name(self, argument: str) -> str:
-        """What the student calls an argument."""
+        """Return the name that the student gives to an argument."""
         order = self.caller.order or self.task.spec.arguments
         return dict(zip(order, self.replies.parameters)).get(argument, argument)
 
     def _misuse_of_rng(self) -> Finding | None:
-        """Any split is right, so only repeating it shows whether it comes from the generator."""
+        """Return the mistake of a random split that does not come from the generator.
+
+        Any split is right, so only repeating the call can show this.
+        """
         cases = self.task.cases
         seeded = [name for name, value in cases[0].inputs.items() if isinstance(value, Rng)]
         free = any(isinstance(e, Partition) for e in self.task.expected[0].values())

@@ -67,9 +67,9 @@ def _by_shares(attempt: Attempt) -> Credit:
 
 def _rearranged(attempt: Attempt) -> Credit | None:
     """Return the credit for values that are right once they are put in their places."""
-    from .rereading import reread
+    from .returned_values import with_values_in_place
 
-    read, slips = reread(attempt)
+    read, slips = with_values_in_place(attempt)
     if not slips or read.caller.returns.count(SURPLUS) > _MOST_SURPLUS_VALUES:
         return None
     earned = _by_shares(read)

@@ -69,7 +69,7 @@ class Scorer:
             runs = (earlier.attempt for earlier in self._first_runs.values())
             upright = any(run.passed and run.caller.columns for run in runs)
             attempt = verdict.attempt
-            return _merit(verdict)[:2], attempt.clarity, upright and attempt.caller.columns
+            return _merit(verdict)[:2], attempt.fit_of_call, upright and attempt.caller.columns
 
         usual, *others = caller.layouts()
         best = _run(usual)

@@ -1,4 +1,4 @@
-"""A task backed by data alone, so that it scores and names mistakes without any solution."""
+"""Reads a task from stored data, so that it scores and names mistakes without a solution."""
 
 import io
 import zlib
@@ -28,7 +28,7 @@ _MALFORMED = (
 
 
 class Frozen(NamedTuple):
-    """Two compressed parts. Code that passes never needs the second."""
+    """Holds a stored task as two compressed parts. Code that passes needs only the first."""
 
     cases: bytes
     mistakes: bytes
@@ -36,7 +36,7 @@ class Frozen(NamedTuple):
 
 @contextmanager
 def reading(problem: str) -> Iterator[None]:
-    """Turns whatever malformed data raises into one clear line."""
+    """Turn whatever malformed data raises into a UsageError with this message."""
     try:
         yield
     except _MALFORMED:
@@ -44,16 +44,18 @@ def reading(problem: str) -> Iterator[None]:
 
 
 def deflate(message: Any) -> bytes:
+    """Encode plain data and arrays, and compress them."""
     return zlib.compress(channel.encode(message, LARGEST_PART), 1)
 
 
 def inflate(part: bytes) -> Any:
+    """Return the data that `deflate` was given."""
     frame = zlib.decompressobj().decompress(part, LARGEST_PART + 8)
     return channel.read(io.BytesIO(frame), LARGEST_PART)
 
 
 def checked_spec(fields: Sequence[Any]) -> Spec:
-    """A spec from the list that JSON makes of one."""
+    """Return the spec that a stored list stands for. Raise ValueError if it is unsound."""
     id, exercise, functions, arguments, returns, points, uses, keeps, columns = fields
     words = [id, exercise, *functions, *arguments, *returns, *uses, *keeps]
     shares = returns.values()
@@ -89,10 +91,12 @@ class FrozenTask(Task):
 
     @cached_property
     def cases(self) -> Sequence[Case]:
+        """The stored cases that are scored."""
         return [case for case, _ in self._scored]
 
     @cached_property
     def expected(self) -> Sequence[Mapping[str, Expectation]]:
+        """For each case, the stored expectation on each returned value."""
         return [expected for _, expected in self._scored]
 
     @cached_property
@@ -106,22 +110,27 @@ class FrozenTask(Task):
         return self._texts("hints", NOTHING)
 
     def answer(self, case: Case, output: str) -> Any:
+        """Return the stored answer to one of the task's own cases."""
         return case.result[output]
 
     def edge(self, index: int) -> str:
+        """Return the name of the edge that a case lies on, or an empty string."""
         with reading(self._damaged):
             edges = self._records.get("edges")
             return printable(edges[index], 100) if edges else ""
 
     def suspects(self, output: str) -> Iterator[Suspect]:
+        """Yield the stored single mistakes."""
         return self._suspects("suspects", output)
 
     def rivals(self, output: str) -> Iterator[Suspect]:
+        """Yield the stored answers under other conventions."""
         return self._suspects("rivals", output)
 
     def smallest(
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
     ) -> Case | None:
+        """Return the first of the stored small cases that fails, or None."""
         small = self._read("small")[:effort]
         return next((case for case, expected in small if fails(case, expected)), None)
 

@@ -1,17 +1,19 @@
-"""An exercise as one student meets it: an interface, cases, and what is expected on each."""
+"""Defines a task, which is an exercise as one student meets it: how to call it, and its cases."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..exercise import Case, Property
+import numpy as np
+
+from ..exercise import Case, Mistake, Property
 from ..expectations import Expectation
 from ..report import Finding
 from ..roles import Roles
 
 
 class Spec(NamedTuple):
-    """How the student's function is called and scored. Plain data, with no solution in it.
+    """Says how the student's function is called and scored, as plain data with no solution.
 
     functions: the accepted names; the first that the file defines is graded.
     returns: the returned values, in order, each with its share of the points.
@@ -43,10 +45,15 @@ CRASH = "crash"
 
 
 class Task(ABC):
-    """Backed by a live oracle, or by frozen data, which cannot do what is optional here.
+    """An exercise with its cases, backed either by a live oracle or by frozen data.
+
+    Scoring and diagnosis use only this interface. Check `has_oracle` before asking about a case
+    that the task did not supply.
 
     practice: for a task whose cases are secret, the same task with cases that may be shown.
     settings: inputs that are held fixed, and that the function returns instead of taking them.
+    known_mistakes: the exercise's mistakes, for `suspect` to combine. Frozen data has none.
+    oracle_outputs: the values that the oracle itself returns, without any extra ones.
     """
 
     spec: Spec
@@ -55,10 +62,13 @@ class Task(ABC):
     has_oracle = False
     practice: "Task | None" = None
     settings: Sequence[str] = ()
+    known_mistakes: Sequence[Mistake] = ()
+    oracle_outputs: Sequence[str] = ()
 
     @property
     @abstractmethod
-    def cases(self) -> Sequence[Case]: ...
+    def cases(self) -> Sequence[Case]:
+        """The cases that are scored."""
 
     @property
     @abstractmethod
@@ -77,20 +87,46 @@ class Task(ABC):
 
     @abstractmethod
     def answer(self, case: Case, output: str) -> Any:
-        """A right value to show beside the student's."""
+        """Return a right value to show beside the student's.
+
+        Without an oracle, the case must be one of the task's own, with no input changed.
+        """
 
     @abstractmethod
     def suspects(self, output: str) -> Iterator[Suspect]:
-        """The explanations to try, the simplest first."""
+        """Yield the explanations to try for one returned value, the simplest first."""
+
+    def suspect(self, stack: Sequence[Mistake], output: str) -> Suspect:
+        """Return the explanation that the code makes all these mistakes. It needs an oracle."""
+        raise NotImplementedError
+
+    def sources(self, output: str) -> list[str]:
+        """Return the earlier values that an extra one, such as a loss, is computed from."""
+        return []
+
+    def step_count(self, case: Case) -> int:
+        """Return how many steps a case asks for, or -1 if the function takes no such count."""
+        count = case.inputs.get(self.roles.name("step_count"))
+        return count if isinstance(count, int) else -1
+
+    def row_count(self, case: Case) -> int:
+        """Return the length of the design matrix, or else of the case's first matrix.
+
+        Raise LookupError if the case has no matrix.
+        """
+        for value in (case.inputs.get(self.roles.name("design_matrix")), *case.inputs.values()):
+            if isinstance(value, np.ndarray) and value.ndim == 2:
+                return len(value)
+        raise LookupError
 
     def rivals(self, output: str) -> Iterator[Suspect]:
-        """The right answers under other conventions."""
+        """Yield the answers that are right under other conventions."""
         return iter(())
 
     def smallest(
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
     ) -> Case | None:
-        """The smallest new case that fails, found within about `effort` tries."""
+        """Return the smallest new case that fails, if about `effort` tries find one."""
         return None
 
     @abstractmethod

@@ -80,7 +80,7 @@ def test_random_code_gets_the_same_score_every_time(mark):
 
 def test_a_fault_in_the_diagnosis_does_not_withhold_the_score(mark, monkeypatch):
     monkeypatch.delenv("RIDGEMARK_DEBUG", raising=False)
-    monkeypatch.setattr("ridgemark.graders.diagnosis.explain.culprits", None)
+    monkeypatch.setattr("ridgemark.graders.diagnosis.explain.find_mistakes", None)
     result = mark("def sigmoid(z): return z", "sigmoid")["sigmoid"]
     assert (result.status, result.score) == ("failed", 0) and "fault of ours" in result.notes[0]
 

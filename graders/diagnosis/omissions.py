@@ -1,11 +1,10 @@
-"""Work left out: an argument that has no effect, or a starter's zeros handed back."""
+"""Finds work that was left out: an argument with no effect, or a starter's zeros returned."""
 
 from typing import Any
 
 import numpy as np
 
 from ..expectations import Close, numeric
-from ..oracles.oracle_task import OracleTask
 from ..report import Finding
 from ..scoring.attempt import Attempt
 
@@ -13,7 +12,7 @@ _PROBES = 4
 
 
 def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
-    """Nothing but zeros wherever a value is wrong, as from a starter that sets up its results."""
+    """Name the mistake of returning the zeros that a starter sets its results up with."""
     wrong = [name for name, failing in attempt.wrong.items() if failing]
     arrays = [numeric(values.get(name)) for values in attempt.values for name in wrong]
     if attempt.crashes or len(wrong) < 2 or any(a is None or a.any() for a in arrays):
@@ -23,18 +22,19 @@ def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
 
 
 def ignored_argument(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """A number that changes the right value, and leaves the student's just as it was."""
+    """Name a numeric argument that changes the right value but not the student's."""
     task, caller = attempt.task, attempt.caller
     failing = [i for i in attempt.wrong[output] if output in attempt.values[i]][:_PROBES]
-    if not isinstance(task, OracleTask) or len(failing) < _PROBES or attempt.failure:
+    if not task.has_oracle or len(failing) < _PROBES or attempt.failure:
         return ()
 
     def differ(one: Any, other: Any) -> bool:
         return (array := numeric(one)) is None or Close(array, 1e-9, 0).distance(other) > 1
 
     for name in task.spec.arguments:
+        role, is_float = task.roles.of(name), isinstance(task.cases[0].inputs[name], float)
         # Code that settles at once is rightly unmoved by its tolerance.
-        if name == "tol" or not (name == "steps" or isinstance(task.cases[0].inputs[name], float)):
+        if role == "tolerance" or not (role == "step_count" or is_float):
             continue
         probes = [task.cases[i].but(**{name: 2 * task.cases[i].inputs[name] + 1}) for i in failing]
         replies = caller.run(probes).replies

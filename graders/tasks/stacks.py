@@ -1,4 +1,4 @@
-"""The combinations of known mistakes to try, the likeliest first."""
+"""Lists the combinations of mistakes, called stacks, that may explain a wrong value."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations, islice, permutations, product
@@ -9,30 +9,17 @@ import numpy as np
 from ..draw import Rng
 from ..exercise import Case, Mistake
 from ..report import Finding
-from ..scoring.rereading import TRANSPOSED
-from ..tasks.task import Spec
+from .task import Task
 
 MOST_STACKS = 3500
 
 
-def rows(case: Case) -> int:
-    """N: the length of X, or else of the first matrix."""
-    for value in (case.inputs.get("X"), *case.inputs.values()):
-        if isinstance(value, np.ndarray) and value.ndim == 2:
-            return len(value)
-    raise LookupError
-
-
-_FACTORS: list[tuple[str, str, Callable[[Case], float]]] = [
-    ("doubled", "twice as large", lambda case: 2),
-    ("halved", "half as large", lambda case: 0.5),
-    ("times-n", "N times larger", rows),
-    ("over-n", "N times smaller", lambda case: 1 / rows(case)),
-    ("negated", "of the opposite sign", lambda case: -1),
-]
+TRANSPOSED = Finding("transposed", "It is transposed.")
 
 
 def _of_any_value() -> list[Mistake]:
+    """Return the mistakes that any returned value invites, such as a wrong sign."""
+
     def scaled(id: str, message: str, factor: Callable[[Case], float]) -> Mistake:
         return Mistake(id, message, then=lambda v, c: np.multiply(v, factor(c)), slot="factor")
 
@@ -52,31 +39,39 @@ def _of_any_value() -> list[Mistake]:
     ]
 
 
-def _of_argument(name: str, value: Any) -> Iterator[Mistake]:
+def _of_argument(task: Task, name: str) -> Iterator[Mistake]:
+    """Yield the mistakes that a numeric argument invites, such as being off by one."""
+
     def acts(id: str, text: str, change: Callable[[Case], Any]) -> Mistake:
         message = f"It acts as if {name} were {text}."
         return Mistake(f"{name}-{id}", message, lambda case: {name: change(case)}, slot=name)
 
+    def scaled(id: str, text: str, factor: Callable[[Case], float]) -> Mistake:
+        return acts(id, text, lambda case: case.inputs[name] * factor(case))
+
+    value = task.cases[0].inputs[name]
     if isinstance(value, float):
         yield acts("ignored", "0", lambda case: 0.0)
-        for id, text, factor in _FACTORS:
-            yield acts(id, text, lambda case, f=factor: case.inputs[name] * f(case))  # type: ignore[misc]
+        yield scaled("doubled", "twice as large", lambda case: 2)
+        yield scaled("halved", "half as large", lambda case: 0.5)
+        yield scaled("times-n", "N times larger", task.row_count)
+        yield scaled("over-n", "N times smaller", lambda case: 1 / task.row_count(case))
+        yield scaled("negated", "of the opposite sign", lambda case: -1)
     elif isinstance(value, int) and not isinstance(value, Rng | bool):
         yield acts("plus-one", f"{name} + 1", lambda case: case.inputs[name] + 1)
         yield acts("minus-one", f"{name} − 1", lambda case: case.inputs[name] - 1)
 
 
-def stacks(
-    known: Sequence[Mistake], spec: Spec, sample: Case, output: str
-) -> Iterator[tuple[Mistake, ...]]:
-    """An exercise's own mistakes, and those that any exercise invites, alone and then together."""
+def stacks(task: Task, output: str) -> Iterator[tuple[Mistake, ...]]:
+    """Yield an exercise's own mistakes and the general ones: each alone, then combined."""
+    known = task.known_mistakes
     # A wider tolerance reproduces anything.
-    covered = {"tol", *(mistake.slot for mistake in known)}
+    covered = {*task.roles.arguments_with("tolerance"), *(mistake.slot for mistake in known)}
     inferred = [
         mistake
-        for name in spec.arguments
+        for name in task.spec.arguments
         if name not in covered
-        for mistake in _of_argument(name, sample.inputs[name])
+        for mistake in _of_argument(task, name)
     ]
     mistakes = [m for m in (*known, *inferred, *_of_any_value()) if m.on in ("", output)]
     # Three deep there are too many stacks to spend on kinds that the exercise does not expect.
@@ -88,7 +83,10 @@ def stacks(
 def stacks_upon(
     known: Sequence[Mistake], earlier: Sequence[Finding], output: str
 ) -> Iterator[tuple[Mistake, ...]]:
-    """For a value computed from another: the mistakes found there, then up to three of its own."""
+    """Yield the stacks for a value that is computed from another.
+
+    Each holds the mistakes that were found in the other value, then up to three of its own.
+    """
     shared = [mistake for mistake in known if mistake.on != output]
     variants = [[m for m in shared if (m.id, m.message) == found] for found in earlier]
     own = [mistake for mistake in known if mistake.on == output]
@@ -102,16 +100,20 @@ def stacks_upon(
                 if depth == 3 and implied and implied[0] not in added:
                     orders += [(*added[:at], *implied, *added[at:]) for at in (0, 1)]
                 for base, order in product(product(*variants), orders):
-                    yield from [(*base, *order)] * bool(base or order)
+                    if base or order:
+                        yield (*base, *order)
 
 
-def shallow(mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
-    """Each alone, then in pairs."""
+def singles_and_pairs(mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
+    """Yield each mistake alone, and then the pairs."""
     return chain(((mistake,) for mistake in mistakes), _stacks_of(2, mistakes))
 
 
 def _stacks_of(depth: int, mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
-    """Within a slot the commonest mistakes come first, so low ranks make likely stacks."""
+    """Yield the stacks of `depth` mistakes from different slots, the likeliest first.
+
+    Within a slot the commonest mistakes come first, so low ranks make likely stacks.
+    """
     slots: dict[Any, list[Mistake]] = {}
     for mistake in mistakes:
         slots.setdefault(mistake.slot or mistake.returns or mistake.id, []).append(mistake)
@@ -119,7 +121,9 @@ def _stacks_of(depth: int, mistakes: list[Mistake]) -> Iterator[tuple[Mistake, .
     for total in range(depth * max(map(len, slots.values()), default=0)):
         for start in product(range(total + 1), repeat=depth - 1):
             ranks = (*start, total - sum(start))
-            for group in groups if ranks[-1] >= 0 else ():
+            if ranks[-1] < 0:
+                continue
+            for group in groups:
                 if all(rank < len(slot) for rank, slot in zip(ranks, group)):
                     stack = tuple(slot[rank] for rank, slot in zip(ranks, group))
                     if len({m.returns for m in stack if m.returns}) <= 1:
