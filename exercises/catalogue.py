@@ -7,6 +7,8 @@ from importlib import import_module
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.exercise import Exercise
 
+from .usual_roles import with_usual_roles
+
 TOPICS = (
     "features",
     "least_squares",
@@ -32,11 +34,13 @@ def topics() -> dict[str, str]:
     }
 
 
+@cache
 def load(exercise_id: str) -> Exercise:
+    """Return a built-in exercise, with the roles that its argument names usually have."""
     if exercise_id not in topics():
         hint = did_you_mean(exercise_id, topics()) or " `grade list` shows them all."
         raise UsageError(f"There is no exercise {exercise_id!r}.{hint}")
     exercise: Exercise = import_module(
         f".{topics()[exercise_id]}.{exercise_id}", __package__
     ).exercise
-    return exercise
+    return with_usual_roles(exercise)
