@@ -8,6 +8,13 @@ from ridgemark.course.variants.plan import Planner
 from ridgemark.course.variants.variants import variant_of
 from ridgemark.graders.errors import UsageError
 
+LATE = """
+    due = 2030-03-01T23:59:00
+    timezone = "Europe/Zurich"
+    late = { flat = 0.05, per_day = 0.1, grace_minutes = 10, max_days = 3 }
+    extensions = { 007 = 2030-03-08 }
+"""
+
 
 def refused(message):
     return pytest.raises(UsageError, match=re.escape(message))
