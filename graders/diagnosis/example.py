@@ -68,7 +68,8 @@ def _example(
     for name in faults:
         yours, right = values.get(name), attempt.task.answer(case, name)
         digits = next((d for d in (4, 6, 9) if shown(yours, d) != shown(right, d)), 12)
-        one_of_many = "for example, " if isinstance(expected[name], Partition) else ""
+        is_open = isinstance(expected[name], Partition) or hasattr(expected[name], "options")
+        one_of_many = "for example, " if is_open else ""
         differences.append(
             Difference(
                 name,

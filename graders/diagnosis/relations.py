@@ -91,8 +91,10 @@ def randomness(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     """Name the mistake of drawing at random where the answer is unique."""
     caller, task = attempt.caller, attempt.task
     seeded = any(isinstance(value, Rng) for value in task.cases[0].inputs.values())
+    # A frozen task does not hold a generator that the function is not given.
+    is_drawn = seeded or hasattr(task.expected[0][output], "options")
     words = caller.runner.graph.reach(caller.function).words
-    if seeded or not words & {"random", "numpy.random"}:
+    if is_drawn or not words & {"random", "numpy.random"}:
         return ()
     cases = [task.cases[index] for index in attempt.wrong[output] if attempt.values[index]][:5]
     values = [numeric(caller.values(r).get(output)) for r in caller.run(cases * 2).replies]

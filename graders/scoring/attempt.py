@@ -9,7 +9,7 @@ import numpy as np
 from ..calling.caller import Caller
 from ..calling.runner import Replies
 from ..draw import Rng
-from ..expectations import Partition
+from ..expectations import Partition, expectation_for
 from ..report import Finding
 from ..sandbox.session import Failure
 from .tolerance import wrong_cases
@@ -48,7 +48,9 @@ class Attempt:
     def _distances(self, name: str) -> list[float]:
         with np.errstate(all="ignore"):
             return [
-                expected[name].distance(values[name]) if name in values else inf
+                expectation_for(name, expected, values).distance(values[name])
+                if name in values
+                else inf
                 for values, expected in zip(self.values, self.task.expected)
             ]
 

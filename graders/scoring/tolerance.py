@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from ..exercise import Case
-from ..expectations import Expectation
+from ..expectations import Expectation, expectation_for
 
 # However large the slack, the median case must be within this distance.
 _TYPICAL = 50
@@ -34,8 +34,9 @@ def wrong_outputs(
     """Return the names of the returned values that are missing or wrong on one case."""
     return [
         name
-        for name, expectation in expected.items()
-        if name not in values or not is_within(expectation.distance(values[name]), case)
+        for name in expected
+        if name not in values
+        or not is_within(expectation_for(name, expected, values).distance(values[name]), case)
     ]
 
 
