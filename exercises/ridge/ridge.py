@@ -9,9 +9,16 @@ from ridgemark.reference.linear import ridge_matrix
 
 from ..shared.costs import WEIGHTS_SHRINK
 from ..shared.descent import returned_loss, returned_loss_mistakes
-from ..shared.easy import easy_regression, is_easy
+from ..shared.easy import is_easy
 from ..shared.penalties import penalty_mistakes
-from ..shared.problems import OPTIMIZER_SLACK, Inputs, condition, regression, ridge_solution
+from ..shared.problems import (
+    OPTIMIZER_SLACK,
+    Inputs,
+    condition,
+    easy_regression,
+    regression,
+    ridge_solution,
+)
 
 
 def generate(draw: Draw) -> Inputs:

@@ -6,9 +6,9 @@ from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference.regularizers import tikhonov_fit
 
-from ..shared.easy import easy_regression, is_easy
+from ..shared.easy import is_easy
 from ..shared.penalties import penalty_mistakes
-from ..shared.problems import Inputs
+from ..shared.problems import Inputs, easy_regression
 from ..shared.quadratic import quadratic_fit, quadratic_problem, quadratic_solution
 
 

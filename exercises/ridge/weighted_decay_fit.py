@@ -7,9 +7,9 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, slips
 from ridgemark.reference.regularizers import column_orders, weighted_decay_fit
 
 from ..shared.costs import WEIGHTS_SHRINK
-from ..shared.easy import easy_regression, is_easy
+from ..shared.easy import is_easy
 from ..shared.penalties import penalty_mistakes
-from ..shared.problems import Inputs
+from ..shared.problems import Inputs, easy_regression
 from ..shared.quadratic import quadratic_fit, quadratic_problem, quadratic_solution
 
 

@@ -20,6 +20,10 @@ COSTS = {"ridge": ridge_cost, "logistic": logistic_cost}
 OPTIMIZER_SLACK = 500
 # An epsilon of 1e-8 inside a log stays within the tolerance up to this |xᵀw|.
 LARGEST_SCORE = 6
+# The slack of an easy problem, which the module `easy` describes.
+EASY_SLACK = 60
+# Most optimizers stop at an absolute tolerance, which large targets make small in comparison.
+_SLOPE = 10
 
 
 def design(draw: Draw, rows: int, columns: int, style: str = "plain") -> Array:
@@ -112,8 +116,34 @@ def folds(draw: Draw, rows: int, count: int) -> list[Array]:
     return [np.array(sorted(order[start::count])) for start in range(count)]
 
 
+def easy_rows(draw: Draw, rows: int) -> tuple[Array, Array]:
+    """Draw X, of a feature and the column of ones, and targets that follow the feature."""
+    X = design(draw, rows, 2)
+    while condition(X.T @ X) > 2.5:
+        X = design(draw, rows, 2)
+    feature = np.delete(X, draw.convention.bias, axis=1)[:, 0]
+    return X, np.round(_SLOPE * feature + draw.numbers(rows) + 2, 2)
+
+
+def easy_regression(draw: Draw, rows: int = 6) -> Inputs:
+    """Draw X, y and lam of an easy problem, with its slack."""
+    X, y = easy_rows(draw, rows)
+    return {"X": X, "y": y, "lam": lam_for(draw, "ridge", rows, rows), "slack": EASY_SLACK}
+
+
+def easy_folds(draw: Draw, rows: int, count: int) -> Inputs:
+    """Draw an easy problem with `count` folds."""
+    return {**easy_regression(draw, rows), "folds": folds(draw, rows, count)}
+
+
 def validation(draw: Draw, alpha: float, rows: int, count: int) -> Inputs:
-    """X, y, lam and folds, such that every training set is well enough conditioned to fit."""
+    """Draw X, y, lam and folds, such that every training set is conditioned well enough to fit.
+
+    A third of the problems with `alpha` of 2 or more are easy ones, whose size, strength and slack
+    are their own. A caller that replaces y or lam must therefore ask for a smaller `alpha`.
+    """
+    if alpha >= 2 and draw.choice(False, False, True):
+        return easy_folds(draw, 6, 6) if count == rows else easy_folds(draw, 10, 3)
     held = folds(draw, rows, count)
     columns, style = draw.choice(2, 3, 2, 4), draw.choice("plain", "correlated")
     if alpha < 1:

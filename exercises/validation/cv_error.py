@@ -8,14 +8,11 @@ from ridgemark.graders.exercise import Case, Exercise, slips
 from ridgemark.reference import cv_error, kfold_indices
 
 from ..shared.crossval import ROOTED, error_slips, flawed_cv
-from ..shared.easy import easy_folds, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs, strength, validation
 
 
 def generate(draw: Draw) -> Inputs:
-    if is_easy(draw):
-        return easy_folds(draw, 10, 3)
     rows, count = draw.choice((5, 2), (7, 2), (7, 3), (8, 3), (9, 3), (10, 4))
     alpha = strength(draw)
     return validation(draw, alpha, rows + 2 * (alpha < 1), count)

@@ -6,14 +6,11 @@ from ridgemark.reference import loocv_error
 from ridgemark.reference.linear import ridge_matrix
 
 from ..shared.crossval import error_slips, flawed_cv
-from ..shared.easy import easy_regression, is_easy
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs, strength, validation
 
 
 def generate(draw: Draw) -> Inputs:
-    if is_easy(draw):
-        return {**easy_regression(draw, 6), "folds": list(np.arange(6)[:, None])}
     alpha, rows = strength(draw), draw.integer(4, 7)
     problem = validation(draw, alpha, rows, rows)
     return {**problem, "folds": sorted(problem["folds"], key=min)}

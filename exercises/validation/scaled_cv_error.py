@@ -9,9 +9,9 @@ from ridgemark.reference.selection import scaled_cv_error
 from ridgemark.reference.validation import splits
 
 from ..shared.crossval import error_slips, flawed_cv
-from ..shared.easy import easy_folds, is_easy
+from ..shared.easy import is_easy
 from ..shared.penalties import penalty_mistakes
-from ..shared.problems import OPTIMIZER_SLACK, Inputs, folds, lam_for
+from ..shared.problems import OPTIMIZER_SLACK, Inputs, easy_folds, folds, lam_for
 
 
 def generate(draw: Draw) -> Inputs:
