@@ -56,6 +56,8 @@ def result_lines(result: Result, width: int = 0) -> Iterator[str]:
             yield from _call_lines(line.text)
         elif line.kind == "difference":
             yield from _difference_lines(line)
+        elif line.kind == "code":
+            yield click.style(f"  {line.indent}{line.text}", fg="yellow")
         elif line.kind == "printed":
             yield click.style(f"  {line.text}"[:WIDTH], dim=True)
         elif line.kind != "location":

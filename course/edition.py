@@ -18,6 +18,7 @@ STUDENT_FOLDERS = (
     "graders",
     "graders/calling",
     "graders/diagnosis",
+    "graders/mending",
     "graders/questions",
     "graders/sandbox",
     "graders/sandbox/libraries",

@@ -13,8 +13,9 @@ from .calling.runner import Rules, Runner
 from .calling.runners import Runners
 from .diagnosis.feedback import bare_result, explained_result
 from .questions.answerable import Answerable
-from .report import Report, Result
+from .report import FaultLine, Report, Result, points
 from .sandbox.launcher import Launcher
+from .scoring.attempt import Attempt
 from .scoring.scorer import Scorer
 from .source.submission import Submission
 from .tasks.task import Spec, Task
@@ -31,13 +32,18 @@ class _Work(NamedTuple):
     names: Mapping[Item, str]
     launcher: Launcher
     rules: Rules
+    finds_lines: bool
 
 
 class _Marked(NamedTuple):
-    """The results by name, and the notes on top-level statements that failed."""
+    """The results by name, and the notes on top-level statements that failed.
+
+    mended: for each function that one edit mends, a way to call it with that edit.
+    """
 
     results: dict[str, Result]
     notes: tuple[str, ...]
+    mended: dict[str, Caller]
 
 
 def grade(
@@ -48,8 +54,13 @@ def grade(
     *,
     only: Collection[str] = (),
     deep: bool = False,
+    for_staff: bool = False,
 ) -> Report:
-    """Grade `tasks`, or those of them whose ids are in `only`. `deep` searches on for advice."""
+    """Grade `tasks`, or those of them whose ids are in `only`.
+
+    `deep` searches on for advice. A report `for_staff` holds every proven edit, so a student may
+    see it only through `Report.with_hints`.
+    """
     submission.stand_ins = rules.stand_ins
     names = {task: _name_used(submission, task.spec) for task in tasks}
     graded = {
@@ -57,22 +68,34 @@ def grade(
     }
     asked = [task for task in tasks if not only or task.spec.id in only]
     chosen = [task for task in asked if task in graded]
-    work = _Work(submission, graded, launcher, rules)
+    finds_lines = for_staff or rules.hints != "none" or rules.near_miss > 0
+    work = _Work(submission, graded, launcher, rules, finds_lines)
     if any(isinstance(task, Task) and task.practice for task in tasks):
-        results, notes = _mark_officially(work, chosen)
+        results, notes, mended = _mark_officially(work, chosen)
     else:
-        results, notes = _mark_openly(work, chosen, Clock(rules.limits), deep)
+        results, notes, mended = _mark_openly(work, chosen, Clock(rules.limits), deep)
+    for name in mended:
+        results[name] = _with_near_miss(results[name], rules.near_miss)
     notes += tuple(submission.unread)
     if rules.not_graded:
         left = ", ".join(rules.not_graded)
         notes += (f"The course also asks for {left}, which this does not grade.",)
-    return Report(
+    report = Report(
         file=submission.main.file,
         exercises=tuple(results[names[task]] for task in chosen if names[task] in results),
         notes=notes,
         isolation=launcher.layers,
         skipped=tuple(task.spec.id for task in asked if names[task] not in results),
     )
+    return report if for_staff else report.with_hints(rules.hints)
+
+
+def _with_near_miss(result: Result, share: float) -> Result:
+    back = points(share * (result.max_score - result.score))
+    if not back:
+        return result
+    reason = f"One small edit mends it, so it gets {back:g} of the lost points back."
+    return result._replace(score=points(result.score + back), message=f"{result.message}\n{reason}")
 
 
 def _name_used(submission: Submission, spec: Spec) -> str:
@@ -102,15 +125,23 @@ def _mark(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Mar
                 aided = question.mark(runner, stand_ins)
                 if stand_ins.called and not stand_ins.refused:
                     results[names[question]] = aided
+        mended = {}
         for task, verdict in verdicts.items():
             if work.rules.only_defined and verdict.attempt.is_variable:
                 continue
             if task.practice and not verdict.passed:
                 results[names[task]] = bare_result(verdict)
-            else:
-                results[names[task]] = explained_result(verdict, deep)
+                continue
+            lines: tuple[FaultLine, ...] = ()
+            if work.finds_lines and not verdict.passed:
+                from .mending.fault_lines import locate
+
+                lines, caller = locate(verdict, scorer.right_helpers(task))
+                if caller:
+                    mended[names[task]] = caller
+            results[names[task]] = explained_result(verdict, deep)._replace(fault_lines=lines)
         notes = [note for runner in runners for note in _loading_notes(runner)]
-    return _Marked(results, tuple(dict.fromkeys(notes)))
+    return _Marked(results, tuple(dict.fromkeys(notes)), mended)
 
 
 def _loading_notes(runner: Runner) -> tuple[str, ...]:
@@ -133,7 +164,9 @@ def _mark_openly(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) 
 
     current = work.submission.rewritten(updated)
     current.stand_ins = work.rules.stand_ins
-    beneath = _mark(work._replace(submission=current), dated, clock, False).results
+    beneath = _mark(
+        work._replace(submission=current, finds_lines=False), dated, clock, False
+    ).results
     for name, rest in beneath.items():
         if not _is_dated(rest):
             verdict = f"this is left:\n{rest.message}" if rest.message else "it is right."
@@ -165,7 +198,7 @@ def _mark_officially(work: _Work, chosen: Sequence[Item]) -> _Marked:
     code = [task for task in chosen if isinstance(task, Task)]
     # Without Landlock a worker can leave files for the next, so the practice run must come first.
     words = None if "landlock" in work.launcher.layers else practise(code)
-    results, notes = _mark(work, chosen, Clock(limits), False)
+    results, notes, _ = _mark(work, chosen, Clock(limits), False)
     failing = [t for t in code if names[t] in results and results[names[t]].status != "passed"]
     if words:
         notes = words.notes
@@ -173,7 +206,22 @@ def _mark_officially(work: _Work, chosen: Sequence[Item]) -> _Marked:
         words = practise(failing, [name for name in results if results[name].status == "timeout"])
     for name in (names[task] for task in failing):
         results[name] = _in_practice_words(results[name], words and words.results.get(name))
-    return _Marked(results, notes)
+    mended = {}
+    if words and work.rules.near_miss:
+        for task in failing:
+            caller = words.mended.get(names[task])
+            if caller and _passes_in_secret(caller._replace(task=task)):
+                mended[names[task]] = caller
+    return _Marked(results, notes, mended)
+
+
+def _passes_in_secret(caller: Caller) -> bool:
+    """Run edited code on the official cases, once all the words have been found."""
+    try:
+        return Attempt(caller).passed
+    finally:
+        caller.runner.clock.alarm.stop()
+        caller.runner.close()
 
 
 def _in_practice_words(official: Result, practice: Result | None) -> Result:

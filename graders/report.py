@@ -41,6 +41,30 @@ class Location(NamedTuple):
         return f"{self.file}, cell {self.cell}, line {self.line}"
 
 
+class FaultLine(NamedTuple):
+    """A line on which an edit is proven to make every case pass.
+
+    hint: the kind of slip.
+    marked: where the part to change starts and ends in `code`.
+    mend: lines with the same number must all change. Each number is enough by itself.
+    edit: the changed code, for those who may see it.
+    """
+
+    file: str
+    cell: int | None
+    line: int
+    code: str
+    hint: str
+    marked: tuple[int, int] = (0, 0)
+    mend: int = 0
+    edit: str = ""
+
+    @property
+    def location(self) -> Location:
+        """The line's place."""
+        return Location(self.file, self.line, self.cell, self.code)
+
+
 class Difference(NamedTuple):
     """One returned value beside the right one."""
 
@@ -73,6 +97,8 @@ class Result(NamedTuple):
     printed: str = ""
     cases: int = 0
     waits_for: tuple[str, ...] = ()
+    fault_lines: tuple[FaultLine, ...] = ()
+    answers: tuple[float | str | None, ...] = ()
 
 
 class Report(NamedTuple):
@@ -100,6 +126,20 @@ class Report(NamedTuple):
     def share(self) -> float:
         """The score as a fraction of the maximum; 0 where there are no points to earn."""
         return self.score / self.max_score if self.max_score else 0
+
+    def with_hints(self, hints: str) -> "Report":
+        """Return the report as a student may see it: with "none", the "line" or the "edit"."""
+        results = []
+        for result in self.exercises:
+            lines = [
+                line._replace(hint=f"{line.hint} Write:\n{line.edit}")
+                if hints == "edit"
+                else line._replace(edit="")
+                for line in result.fault_lines
+                if hints != "none"
+            ]
+            results.append(result._replace(fault_lines=tuple(lines)))
+        return self._replace(exercises=tuple(results))
 
     def to_json(self) -> dict[str, Any]:
         """Return the report as plain data, in the documented JSON format."""

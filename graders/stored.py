@@ -27,8 +27,8 @@ def checked(kind: type[T], data: Any) -> T:
 
     A kind is built from None, bool, int, float, str, Any, Literal, unions, tuples, lists, dicts,
     Sequence, Mapping and NamedTuples. A whole number is a float too, and stays whole. A NamedTuple
-    is read from a list of all its fields, or from an object, in which unknown keys are ignored and
-    fields with a default may be absent.
+    is read from a list of its fields, or from an object, in which unknown keys are ignored. Fields
+    with a default may be absent, so that a later release can add some.
     """
     value: T = _convert(kind, data)
     return value
@@ -82,7 +82,9 @@ def _sequence(origin: Any, parts: tuple[Any, ...], data: Sequence[Any]) -> Seque
 
 def _named_tuple(kind: Any, data: Any) -> Any:
     if isinstance(data, list | tuple):
-        data = dict(zip(kind._fields, data, strict=True))
+        if len(data) > len(kind._fields):
+            raise ValueError(f"{kind.__name__} has too many fields")
+        data = dict(zip(kind._fields, data))
     if not isinstance(data, dict):
         raise ValueError(f"expected {kind.__name__}, found {type(data).__name__}")
     fields = {}

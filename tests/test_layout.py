@@ -19,7 +19,7 @@ MAY_IMPORT = {
 
 # A subfolder may import only those that are listed before it.
 ORDER = {
-    "graders": "source sandbox tasks calling scoring diagnosis questions oracles",
+    "graders": "source sandbox tasks calling scoring mending diagnosis questions oracles",
     "course": """
         output tables handout assignment variants student authoring sheets ci classrun platforms
     """,

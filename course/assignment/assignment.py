@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ridgemark.exercises import catalogue
-from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.calling.runner import HINTS, MOST_FOR_NEAR_MISS, Rules
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.report import printable
@@ -29,7 +29,7 @@ _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 _KEYS = (
     *("format", "title", "convention", "exercises", "limits", "libraries", "due", "timezone"),
     *("late", "extensions", "practice_answers", "visibility", "only_defined", "stand_ins"),
-    "not_graded",
+    *("not_graded", "hints", "near_miss"),
 )
 
 
@@ -109,6 +109,8 @@ def _read(path: Path) -> Assignment:
         {module: read_text(file, 2**20) for module, file in stand_ins.items()},
         top.flag("only_defined"),
         top.names("not_graded"),
+        top.choice("hints", HINTS, "line"),
+        top.number("near_miss", 0, MOST_FOR_NEAR_MISS, 0),
     )
     own_files = [folder / OWN_FOLDER / f"{id}.py" for id in sorted(own)]
     return Assignment(

@@ -9,7 +9,7 @@ from typing import Any
 
 from ridgemark.graders.report import Report, Result, printable
 
-from ..output.plain_text import feedback, inert, note_lines, score_text, status_text
+from ..output.plain_text import feedback, inert, main_place, note_lines, score_text, status_text
 from .running import NoGrade
 
 _PRACTICE = "This is practice. Your grade is made from your repository, on other cases."
@@ -49,7 +49,7 @@ def _plain_lines(report: Report) -> Iterator[str]:
 
 
 def _annotation(result: Result, report: Report) -> str:
-    place = result.traceback[-1] if result.traceback else result.location
+    place = main_place(result)
     where = {"file": place.file if place else report.file}
     if place and place.cell is None:  # A cell's line is not a line of the notebook's file.
         where["line"] = str(place.line)

@@ -7,7 +7,7 @@ own checks.
 import re
 from typing import Any, NamedTuple
 
-from ridgemark.graders.calling.runner import Rules
+from ridgemark.graders.calling.runner import HINTS, MOST_FOR_NEAR_MISS, Rules
 from ridgemark.graders.errors import UnusableSubmission
 from ridgemark.graders.report import printable
 from ridgemark.graders.sandbox.limits import Limits
@@ -26,17 +26,22 @@ class StoredRules(NamedTuple):
     libraries: tuple[str, ...]
     stand_ins: dict[str, str]
     only_defined: bool
+    hints: str = "line"
+    near_miss: float = 0
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
         """Return the part of these rules that is stored."""
-        return cls(rules.limits, rules.libraries, dict(rules.stand_ins), rules.only_defined)
+        fields = {name: getattr(rules, name) for name in cls._fields}
+        return cls(**{**fields, "stand_ins": dict(rules.stand_ins)})
 
     def restored(self) -> Rules:
         """Return the rules to grade by. Raise ValueError if a limit is out of range."""
         if not all(0 < limit <= most for limit, most in zip(self.limits, _HIGHEST_LIMITS)):
             raise ValueError("a limit is out of range")
-        return Rules(*self)
+        if self.hints not in HINTS or not 0 <= self.near_miss <= MOST_FOR_NEAR_MISS:
+            raise ValueError("a setting is out of range")
+        return Rules(**self._asdict())
 
 
 class Header(NamedTuple):

@@ -4,14 +4,15 @@ To show a new field of a result, add it to `feedback_lines`. The terminal wraps 
 lines, and the other formats take them as they are, through `feedback`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Literal, NamedTuple
 
-from ridgemark.graders.report import Report, Result, printable
+from ridgemark.graders.report import FaultLine, Location, Report, Result, printable
 
 _FRAMES = 4
 _PRINTED_LINES = 5
+_LONGEST_CODE = 68
 
 
 class Line(NamedTuple):
@@ -21,7 +22,7 @@ class Line(NamedTuple):
     """
 
     text: str
-    kind: Literal["prose", "location", "call", "difference", "printed"] = "prose"
+    kind: Literal["prose", "location", "code", "call", "difference", "printed"] = "prose"
     indent: str = ""
     parts: tuple[str, ...] = ()
 
@@ -61,12 +62,15 @@ def feedback(result: Result, longest: int = 10_000) -> str:
 
 def feedback_lines(result: Result) -> Iterator[Line]:
     """Yield all that is said about one exercise below its heading."""
-    if result.location and result.status != "passed":
-        yield Line(str(result.location), "location")
+    if result.status != "passed" and (place := main_place(result)):
+        yield Line(str(place), "location")
+    yield from _fault_lines(result.fault_lines)
     for text in result.message.splitlines():
         yield Line(text)
+    shown = [fault.location[:3] for fault in result.fault_lines]
     for frame in result.traceback[-_FRAMES:]:
-        yield Line(f"{frame}: {frame.code}", indent="  ")
+        if frame[:3] not in shown:
+            yield Line(f"{frame}: {frame.code}", indent="  ")
     for text in note_lines(result):
         yield Line(text)
     if result.example:
@@ -76,6 +80,39 @@ def feedback_lines(result: Result) -> Iterator[Line]:
             yield Line(text, "difference", "  ", (name, yours, expected))
     for text in result.printed.splitlines()[:_PRINTED_LINES]:
         yield Line(f"printed | {text}", "printed")
+
+
+def main_place(result: Result) -> Location | None:
+    """Return the place to look first: a proven line, or else the crash or the definition."""
+    return result.fault_lines[0].location if result.fault_lines else result.location
+
+
+def _fault_lines(faults: Sequence[FaultLine]) -> Iterator[Line]:
+    for number, fault in enumerate(faults):
+        if number:
+            joint = "And" if fault.mend == faults[number - 1].mend else "Or else"
+            yield Line(f"{joint}, at {fault.location}:")
+        code, start, end = _around(fault.code, *fault.marked)
+        gutter = f"{fault.line} | "
+        yield Line(gutter + code, "code")
+        yield Line(" " * (len(gutter) + start) + "^" * max(1, end - start), "code")
+        hint, *edit = fault.hint.splitlines()
+        yield Line(hint)
+        yield from (Line(text, "code", "    ") for text in edit)
+    if faults:
+        two = len(faults) > 1 and faults[0].mend == faults[1].mend
+        yield Line(f"With {'two small edits' if two else 'one small edit'} there, all cases pass.")
+
+
+def _around(code: str, start: int, end: int) -> tuple[str, int, int]:
+    """Cut a long line down to the part around the mark, and return the mark's new place."""
+    if len(code) <= _LONGEST_CODE:
+        return code, start, end
+    first = max(0, min(start - _LONGEST_CODE // 5, len(code) - _LONGEST_CODE))
+    last = first + _LONGEST_CODE
+    before, after = "…" if first else "", "…" if last < len(code) else ""
+    shift = len(before) - first
+    return before + code[first:last] + after, start + shift, min(end, last) + shift
 
 
 def note_lines(noted: Report | Result) -> list[str]:

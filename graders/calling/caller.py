@@ -8,6 +8,7 @@ import numpy as np
 
 from ..exercise import NOTHING, Case
 from ..sandbox.channel import Opaque, entries
+from ..sandbox.trials import Patch
 from ..tasks.task import Task
 from .runner import Replies, Reply, Runner, Setup
 
@@ -30,6 +31,7 @@ class Caller(NamedTuple):
     order, returns: the arguments and the returned values, if not in the task's order.
     readers: how to get a returned value out of what was handed back in its place.
     following: the task that is graded next, whose cases are drawn while this one runs.
+    patches: edited definitions that take the place of the student's.
     """
 
     runner: Runner
@@ -44,6 +46,7 @@ class Caller(NamedTuple):
     readers: Mapping[str, Callable[[Any], Any]] = NOTHING
     blank: float = np.nan
     following: Task | None = None
+    patches: tuple[Patch, ...] = ()
 
     def arguments(self, case: Case) -> list[Any]:
         """Return the values to pass for one case, in order."""
@@ -75,9 +78,16 @@ class Caller(NamedTuple):
             self.function,
             [self._pickled(case) for case in cases],
             blank=self.blank,
+            patches=self.patches,
             meanwhile=lambda: (self.task.expected, self.following and self.following.cases),
         )
         return answered._replace(replies=list(map(self._bounded, answered.replies, cases)))
+
+    def ask(self, method: str, case: Case, *details: Any, most: int = 0) -> Replies:
+        """Have the worker call the function on one case, by a method for edited code."""
+        request = method, self.function, self._pickled(case), *details
+        answered = self.runner.ask(self.setup, request, most)
+        return answered._replace(replies=[self._bounded(r, case) for r in answered.replies])
 
     def _bounded(self, reply: Reply, case: Case) -> Reply:
         """Discard a value far larger than the answer, which would take minutes to diagnose."""

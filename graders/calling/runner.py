@@ -16,11 +16,16 @@ from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
 from ..sandbox.limits import Limits
 from ..sandbox.modules import Program, Step
 from ..sandbox.session import Died, Failure, Session
+from ..sandbox.trials import Patch
 from ..source.graph import Graph
+from ..source.module import Module
 from ..source.statement import FUNCTIONS, Statement
 from .clock import Clock
 from .data_files import named_data
 
+HINTS = ("none", "line", "edit")
+# Only a right answer earns full marks.
+MOST_FOR_NEAR_MISS = 0.99
 _MOST_RESTARTS = 2
 
 
@@ -31,6 +36,8 @@ class Rules(NamedTuple):
     stand_ins: sources of a course's own modules, for submissions that come without them.
     only_defined: skip the functions that the file does not define, instead of scoring them 0.
     not_graded: the course's required parts that the assignment leaves to its staff.
+    hints: how much a student is shown of a proven edit: "none", its "line", or the "edit".
+    near_miss: the share of its lost points that a function gets back if one edit mends it.
     """
 
     limits: Limits = Limits()
@@ -38,6 +45,8 @@ class Rules(NamedTuple):
     stand_ins: Mapping[str, str] = {}
     only_defined: bool = False
     not_graded: tuple[str, ...] = ()
+    hints: str = "line"
+    near_miss: float = 0
 
 
 class Reply(NamedTuple):
@@ -53,6 +62,7 @@ class Replies(NamedTuple):
 
     older_numpy: sentences on what the code uses that only an older NumPy has.
     used_refused: whether it computed with a value from a library that is not allowed.
+    summary: all that the worker said as it finished, unchecked.
     """
 
     replies: list[Reply]
@@ -61,6 +71,7 @@ class Replies(NamedTuple):
     printed: str = ""
     older_numpy: tuple[str, ...] = ()
     used_refused: bool = False
+    summary: Mapping[str, Any] = {}
 
 
 class Helpers(Protocol):
@@ -121,13 +132,23 @@ class Runner:
         cases: Sequence[bytes],
         *,
         blank: float = np.nan,
+        patches: Sequence[Patch] = (),
         meanwhile: Callable[[], object] = lambda: None,
     ) -> Replies:
         """Call a function on each case, a pickled list of arguments. `np.empty` holds `blank`.
 
         `meanwhile` runs here, once or more, while the worker works.
         """
-        return self._request(setup, ("call", name, cases, blank), len(cases), meanwhile)
+        request = "call", name, cases, blank, patches
+        return self._request(setup, request, len(cases), meanwhile, is_edited=bool(patches))
+
+    def ask(self, setup: Setup, request: tuple[Any, ...], most: int) -> Replies:
+        """Make one of the worker's requests on edited code, which has up to `most` replies."""
+        return self._request(setup, request, most, lambda: None, is_edited=True)
+
+    def module_name(self, module: Module) -> str:
+        """Return the name under which the worker knows one of the submission's modules."""
+        return self._main if module is self.graph.submission.main else module.name
 
     def read(self, setup: Setup, name: str) -> Reply:
         """Return the value of a top-level name."""
@@ -145,11 +166,18 @@ class Runner:
             session.close()
 
     def _request(
-        self, setup: Setup, request: tuple[Any, ...], count: int, meanwhile: Callable[[], object]
+        self,
+        setup: Setup,
+        request: tuple[Any, ...],
+        count: int,
+        meanwhile: Callable[[], object],
+        is_edited: bool = False,
     ) -> Replies:
         name = request[1]
         # A broken helper's endless loop must not use up the time of the run with a right one.
         account = f"{name} with right helpers" if setup.helpers else name
+        if is_edited:
+            account = f"{name} with edits"
         limits = self.clock.allowance(account)
         # An interruption halfway through a message would leave the channel unusable.
         with self.clock.alarm.when(None):
@@ -177,7 +205,7 @@ class Runner:
                     changed = message.get("changed")
                     listed = [i for i in changed if type(i) is int] if type(changed) is list else []
                     replies.append(Reply(message.get("value"), listed))
-            return self._summary(message, replies, count)
+            return self._summary(message, replies, count if request[0] in ("call", "read") else 0)
         except Garbled:
             failure = Failure("garbled")
         except Died as death:
@@ -212,7 +240,8 @@ class Runner:
             reply._replace(failure=silenced(reply.failure)) if reply.failure else reply
             for reply in answered.replies
         ]
-        return Replies(replies, answered.callable, tuple(parameter.arg for parameter in written))
+        parameters = tuple(parameter.arg for parameter in written)
+        return Replies(replies, answered.callable, parameters, summary=answered.summary)
 
     def _is_excused(self, failure: Failure, running: object) -> bool:
         """Excuse a first kill from outside, which may be the host's doing."""
@@ -235,7 +264,8 @@ class Runner:
         printed = printable(str(message.get("printed", "")), 1000)
         listed = done.get("older_numpy")
         older = [printable(str(text), 200) for text in listed[:5]] if type(listed) is list else []
-        return Replies(replies, True, parameters, printed, tuple(older), bool(done.get("refused")))
+        refused = bool(done.get("refused"))
+        return Replies(replies, True, parameters, printed, tuple(older), refused, done)
 
     def _loaded(self, setup: Setup, meanwhile: Callable[[], object]) -> Session:
         if setup != self._setup:
@@ -294,7 +324,7 @@ class Runner:
         statements: list[Statement] = []
         modules: dict[str, list[Step]] = {}
         for module, listed in chosen.items():
-            steps = modules[module.name if module is not submission.main else self._main] = []
+            steps = modules[self.module_name(module)] = []
             if module is submission.main and setup.last_cell is not None:
                 listed = [s for s in listed if (s.origin.cell or 0) <= setup.last_cell]
             for statement in filter(self._may_run, listed):

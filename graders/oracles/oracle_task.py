@@ -16,6 +16,8 @@ from ..report import Finding
 from ..roles import Roles
 from ..tasks.task import CRASH, Spec, Suspect, Task
 
+_FURTHER_CASES = 8
+
 
 class Interface(NamedTuple):
     """A course's own way to call an exercise. What is left empty stays as the exercise has it.
@@ -75,15 +77,24 @@ class OracleTask(Task):
     @cached_property
     def cases(self) -> Sequence[Case]:
         """The scored cases, drawn from the seed, with the edge cases last."""
-        stream = Random(f"{self.seed}/{self.exercise.id}")
-        decks, cases = Decks(stream), []
-        for _ in range(self.exercise.cases):
-            decks.next_case()
-            cases.append(
-                self.exercise.case(Draw(decks, stream, self.convention, self.fixed, False))
-            )
+        cases = self._drawn(f"{self.seed}/{self.exercise.id}", self.exercise.cases)
         # Code that hangs on an edge case has then been seen on all the others.
         return sorted(cases, key=lambda case: bool(self.exercise.edge(case)))
+
+    @cached_property
+    def further_cases(self) -> Sequence[tuple[Case, Mapping[str, Expectation]]]:
+        """A few cases from another seed, with their expectations."""
+        cases = self._drawn(f"further/{self.seed}/{self.exercise.id}", _FURTHER_CASES)
+        return [(case, self.expect(case)) for case in cases]
+
+    def _drawn(self, seed: str, count: int) -> list[Case]:
+        stream = Random(seed)
+        decks, cases = Decks(stream), []
+        for _ in range(count):
+            decks.next_case()
+            draw = Draw(decks, stream, self.convention, self.fixed, False)
+            cases.append(self.exercise.case(draw))
+        return cases
 
     @cached_property
     def roles(self) -> Roles:

@@ -52,7 +52,8 @@ def mark(
     message = (
         f"With a right {' and '.join(sorted(helpers.called))} in place of yours, it is {verdict}."
     )
-    return result._replace(message=" ".join([message, *(m.message for m in result.mistakes)]))
+    message = " ".join([message, *(mistake.message for mistake in result.mistakes)])
+    return result._replace(message=message, answers=())
 
 
 def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[Key]) -> Result:
@@ -91,6 +92,7 @@ def judged(result: Result, value: Any, blanks: Sequence[Blank], keys: Sequence[K
         message="\n".join(lines) or ("" if keys else WELL_FORMED),
         mistakes=tuple(dict.fromkeys(mistakes)),
         checks=tuple(checks),
+        answers=tuple(answers.get(index) for index in range(len(blanks))),
     )
 
 

@@ -14,7 +14,7 @@ from .answers import Blank
 
 def render(source: str, names: Mapping[str, Any]) -> str:
     """Fill in a Jinja2 source with the question's values."""
-    return _template(source).render(names).strip()
+    return str(_template(source).render(names)).strip()
 
 
 @cache

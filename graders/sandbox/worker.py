@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from . import channel, scratch
+from . import channel, scratch, trials
 from .arguments import rebuild, snapshot
 from .confinement import library_paths
 from .libraries import install as libraries
@@ -61,6 +61,7 @@ class Worker:
     def __init__(self, requests: int, replies: int) -> None:
         self._requests, self._replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
         self._names: dict[str, Any] = {}
+        self._modules: trials.Modules = {}
         self._blank = np.nan
         self._asking = _thread.allocate_lock()
         self._seeds = Seeds()
@@ -94,14 +95,40 @@ class Worker:
         for maker in ("empty", "empty_like"):
             setattr(np, maker, self._filled(getattr(np, maker)))
         self._names = vars(Importer(program, self._step, self._ask).main())
+        loaded = {name: vars(sys.modules[name]) for name in program.modules if name in sys.modules}
+        self._modules = {**loaded, program.main: self._names}
         self._seeds.remember()
 
     def read(self, name: str) -> None:
         """Send the value of a top-level name."""
         self._answer(lambda: {"value": self._lookup(name)})
 
-    def call(self, name: str, cases: list[bytes], blank: float) -> dict[str, Any]:
+    def call(
+        self, name: str, cases: list[bytes], blank: float, patches: Sequence[trials.Patch]
+    ) -> dict[str, Any]:
         """Call a function on each pickled case, and send each outcome as it comes."""
+        with trials.patched(self._modules, patches):
+            return self._call_on_each(name, cases, blank)
+
+    def try_edits(
+        self, name: str, case: bytes, batches: Sequence[trials.Batch], each: int, in_all: float
+    ) -> dict[str, Any]:
+        """Call a function on one case under each edit, within the given amounts of work."""
+        call = partial(self._call_once, name, case)
+        return trials.try_batches(self._modules, call, self._send_frame, batches, each, in_all)
+
+    def survey(
+        self, name: str, case: bytes, patches: Sequence[trials.Patch], most: int
+    ) -> dict[str, Any]:
+        """Call a function on one case, and report what its definitions did."""
+        return trials.survey(self._modules, partial(self._call_once, name, case), patches, most)
+
+    def _call_once(self, name: str, case: bytes) -> dict[str, Any]:
+        outcome = _outcome(self._names[name], case)
+        refusal.check(outcome["value"])
+        return outcome
+
+    def _call_on_each(self, name: str, cases: list[bytes], blank: float) -> dict[str, Any]:
         function, self._blank = self._names.get(name), blank
         if not callable(function):
             return {"callable": False}
@@ -159,7 +186,10 @@ class Worker:
         return filled
 
     def _send(self, message: dict[str, Any]) -> None:
-        self._replies.write(channel.encode(message))
+        self._send_frame(channel.encode(message))
+
+    def _send_frame(self, frame: bytes) -> None:
+        self._replies.write(frame)
         self._replies.flush()
 
     def _capture(self) -> None:

@@ -60,6 +60,10 @@ class Scorer:
         broken = {self._name(t): t for t in called if t.has_oracle and self._is_broken(t)}
         return StandIns(broken, runner.clock.alarm) if broken else None
 
+    def right_helpers(self, task: Task) -> list[str]:
+        """Return the names of the graded functions that a task's code calls, and that pass."""
+        return [self._name(helper) for helper in self._called(task) if not self._is_broken(helper)]
+
     def _name(self, task: Task) -> str:
         return self._callers[task].function
 

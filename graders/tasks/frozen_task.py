@@ -100,6 +100,11 @@ class FrozenTask(Task):
         return [expected for _, expected in self._scored]
 
     @cached_property
+    def further_cases(self) -> Sequence[tuple[Case, Mapping[str, Expectation]]]:
+        """The stored small cases, with their expectations."""
+        return self._read("small")
+
+    @cached_property
     def roles(self) -> Roles:
         """What each input stands for."""
         return Roles(self._texts("roles", self._default_roles), self.spec.arguments)
@@ -131,7 +136,7 @@ class FrozenTask(Task):
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
     ) -> Case | None:
         """Return the first of the stored small cases that fails, or None."""
-        small = self._read("small")[:effort]
+        small = self.further_cases[:effort]
         return next((case for case, expected in small if fails(case, expected)), None)
 
     @cached_property

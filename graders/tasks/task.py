@@ -77,6 +77,11 @@ class Task(ABC):
 
     @property
     @abstractmethod
+    def further_cases(self) -> Sequence[tuple[Case, Mapping[str, Expectation]]]:
+        """A few cases that are not scored, with their expectations, to confirm an edit on."""
+
+    @property
+    @abstractmethod
     def roles(self) -> Roles:
         """What each input stands for."""
 

@@ -1,0 +1,257 @@
+"""Searches the edits of a failing function for those that make every case pass.
+
+Each edit is first tried on one small case. The few that get it right go on to further cases, and
+only then to all. The search is bounded by counts, so the same code always gives the same answer.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..calling.runner import Reply
+from ..sandbox.trials import SWITCH, Batch, Patch
+from ..scoring.attempt import Attempt
+from .candidates import Candidates
+from .draft import Draft, Edit
+from .trying import OutOfWork, Trier
+
+_ALTERNATIVES_IN_BATCH = 24
+_MOST_DEFINITIONS = 8
+_LONGEST_DEFINITION = 8000
+_FURTHER_CASES = 5
+_MOST_CONFIRMATIONS = 8
+_MOST_LINES_SHOWN = 3
+_MOST_FIRST_EDITS = 3
+_ROUNDS_AFTER_FIRST_EDIT = 2
+# In lines of code run. The whole search takes about a second for each million.
+_WORK_FOR_ONE_EDIT = 1_100_000
+_WORK_FOR_SECOND_EDIT = 120_000
+
+
+class Mend(NamedTuple):
+    """One or two edits that make every case pass, and the patches that apply them."""
+
+    edits: tuple[Edit, ...]
+    patches: tuple[Patch, ...]
+
+
+def find_mends(attempt: Attempt, right_functions: Collection[str]) -> list[Mend]:
+    """Return the smallest mends that were found, one for each line that has one.
+
+    The graded functions in `right_functions` are left as they are.
+    """
+    drafts = _drafts(attempt, right_functions)
+    if not drafts or not (attempt.failing or attempt.must_not_change):
+        return []
+    with np.errstate(all="ignore"):
+        search = _Search(attempt, drafts, (), _WORK_FOR_ONE_EDIT)
+        if mends := search.run(rounds=None):
+            return mends
+        for first in search.promising():
+            edited = first.draft.with_text(first.edited)
+            again = [edited if draft is first.draft else draft for draft in drafts]
+            second = _Search(attempt, again, (first,), _WORK_FOR_SECOND_EDIT, search)
+            if mends := second.run(rounds=_ROUNDS_AFTER_FIRST_EDIT):
+                return mends[:1]
+    return []
+
+
+def _drafts(attempt: Attempt, right_functions: Collection[str]) -> list[Draft]:
+    """Return the function's own definition and those that it uses, the nearest first."""
+    runner, function = attempt.caller.runner, attempt.caller.function
+    helpers = attempt.caller.setup.helpers
+    left_alone = {*right_functions, *(helpers.parameters if helpers else ())} - {function}
+    drafts = []
+    for statement, module in runner.graph.reach(function).statements.items():
+        is_code = statement.is_definition or (statement.is_inert and statement.is_assignment)
+        is_last = all(module.binders[name][-1] is statement for name in statement.binds)
+        is_own = not statement.binds & left_alone and not module.file.endswith("(stand-in)")
+        if is_code and is_last and is_own and statement.code and len(drafts) < _MOST_DEFINITIONS:
+            try:
+                draft = Draft.of(statement, runner.module_name(module))
+            except (RecursionError, SyntaxError, ValueError):
+                continue  # Python cannot write every tree out again.
+            if len(draft.text) <= _LONGEST_DEFINITION:
+                drafts.append(draft)
+    return drafts
+
+
+class _Search:
+    """One search for a single further edit, after those that were `made` already."""
+
+    def __init__(
+        self,
+        attempt: Attempt,
+        drafts: Sequence[Draft],
+        made: tuple[Edit, ...],
+        work: float,
+        earlier: "_Search | None" = None,
+    ) -> None:
+        self._attempt, self._drafts, self._made = attempt, drafts, made
+        self._trier = Trier(attempt.caller, work)
+        self._confirmations = 0
+        self._progress: dict[Edit, float] = {}
+        self._set_aside: list[Edit] = []
+        self._cases: list[int] = list(earlier._cases) if earlier else _telling_cases(attempt)
+
+    def run(self, rounds: int | None) -> list[Mend]:
+        """Try round after round, and return the mends of the first that has any."""
+        try:
+            if self._made and not self._put_failing_case_first():
+                return []
+            candidates = self._survey()
+            for number in range(rounds or len(candidates[0].rounds)):
+                edits = _distinct(edit for each in candidates for edit in each.rounds[number]())
+                if mends := self._mends_among(edits, first_try=True):
+                    return mends
+                if number == 1 and (mends := self._try_set_aside()):
+                    return mends
+            return self._try_set_aside()
+        except OutOfWork:
+            return []
+
+    def promising(self) -> list[Edit]:
+        """Return the edits that brought the function nearest to right, at different places."""
+        best: dict[object, Edit] = {}
+        for edit in sorted(self._progress, key=self._progress.__getitem__, reverse=True):
+            keeps_lines = "\n" not in edit.text
+            if keeps_lines:
+                best.setdefault((edit.draft, edit.node.lineno), edit)
+        return list(best.values())[:_MOST_FIRST_EDITS]
+
+    def _put_failing_case_first(self) -> bool:
+        for index in self._cases[: 2 * _FURTHER_CASES]:
+            (reply,) = self._trier.outcomes([Batch(self._patches())], index, generous=True)
+            if self._merit(reply, index) < inf:
+                self._cases.insert(0, self._cases.pop(self._cases.index(index)))
+                return True
+        return False
+
+    def _survey(self) -> list[Candidates]:
+        patches = [self._patch(draft, draft.text) for draft in self._drafts]
+        surveys = self._trier.survey(patches, self._cases[0])
+        main = self._attempt.caller.runner.graph.reach(self._attempt.caller.function)
+        candidates = []
+        for draft, (lines, forms) in zip(self._drafts, surveys):
+            if not draft.statement.is_definition:
+                lines = {1}
+            defined = main.statements[draft.statement].binders
+            candidates.append(Candidates(draft, forms, lines, list(defined)[:200]))
+        (self._unedited,) = self._trier.outcomes([Batch(self._patches())], self._cases[0])
+        return candidates
+
+    def _try_set_aside(self) -> list[Mend]:
+        """Give more time to the edits that were stopped, which may be right but slower."""
+        edits, self._set_aside = self._set_aside, []
+        return self._mends_among(edits, first_try=False)
+
+    def _mends_among(self, edits: Sequence[Edit], first_try: bool) -> list[Mend]:
+        index = self._cases[0]
+        before = self._merit(self._unedited, index)
+        survivors = []
+        for edit, reply in self._tried(edits, index, generous=not first_try):
+            merit = self._merit(reply, index)
+            if reply is None and first_try:
+                self._set_aside.append(edit)
+            elif merit == inf:
+                survivors.append(edit)
+            elif merit > before:
+                self._progress[edit] = merit
+        return self._confirmed(survivors)
+
+    def _confirmed(self, edits: list[Edit]) -> list[Mend]:
+        self._trier.allow_for_confirming()
+        for passed, index in enumerate(self._cases[1 : 1 + _FURTHER_CASES]):
+            self._progress.update(dict.fromkeys(edits, 100 + passed))
+            edits = self._right_on(edits, index)
+        mends: dict[object, Mend] = {}
+        while edits and self._confirmations < _MOST_CONFIRMATIONS:
+            edit = edits.pop(0)
+            line = edit.draft, edit.node.lineno
+            if line in mends or len(mends) == _MOST_LINES_SHOWN:
+                continue
+            self._confirmations += 1
+            mend = Mend((*self._made, edit), self._patches(edit))
+            whole = Attempt(self._attempt.caller._replace(patches=mend.patches))
+            if whole.passed and self._trier.passes_further_cases(mend.patches):
+                mends[line] = mend
+            elif whole.failing:
+                # A case that has rejected one edit is the likeliest to reject the next.
+                self._progress[edit] = 200 + len(whole.values) - len(whole.failing)
+                index = min(whole.failing, key=lambda i: whole.task.cases[i].size)
+                self._cases.insert(1, self._cases.pop(self._cases.index(index)))
+                edits = self._right_on(edits, index)
+        return list(mends.values())
+
+    def _right_on(self, edits: Sequence[Edit], index: int) -> list[Edit]:
+        tried = self._tried(edits, index, generous=True)
+        # One that is only too slow to judge here is left for the run on all cases.
+        right = {edit for edit, reply in tried if reply is None or self._merit(reply, index) == inf}
+        return [edit for edit in edits if edit in right]
+
+    def _merit(self, reply: Reply | None, index: int) -> float:
+        """Return infinity for a right reply, and otherwise more the more of it is right."""
+        return self._trier.merit(reply, index)
+
+    def _tried(
+        self, edits: Sequence[Edit], index: int, generous: bool
+    ) -> Iterator[tuple[Edit, Reply | None]]:
+        groups = list(_grouped(edits))
+        batches = [Batch(self._patches(*group), len(group)) for group in groups]
+        replies = self._trier.outcomes(batches, index, generous)
+        return zip((edit for group in groups for edit in group), replies)
+
+    def _patches(self, *group: Edit) -> tuple[Patch, ...]:
+        """Return the patches for the edits made so far, with these alternatives on top."""
+        changed = {edit.draft.statement for edit in self._made}
+        texts = {draft: draft.text for draft in self._drafts if draft.statement in changed}
+        if group:
+            texts[group[0].draft] = _with_alternatives(group)
+        return tuple(self._patch(draft, text) for draft, text in texts.items())
+
+    def _patch(self, draft: Draft, text: str) -> Patch:
+        label = f"<edit#{self._drafts.index(draft)}>"
+        return Patch(draft.module, label, text, tuple(draft.statement.binds))
+
+
+def _telling_cases(attempt: Attempt) -> list[int]:
+    """Return the cases in the order to try them: small ones that fail, and are no edge, first."""
+    task, failing = attempt.task, attempt.failing
+    small_first = sorted(range(len(task.cases)), key=lambda index: task.cases[index].size)
+    ordinary = [index for index in small_first if index in failing and not task.edge(index)]
+    first = (ordinary or [index for index in small_first if index in failing] or small_first)[0]
+    # Cases from all over the list tell more than the next smallest would.
+    return list(dict.fromkeys([first, *small_first[1::4], *small_first]))
+
+
+def _distinct(edits: Iterable[Edit]) -> list[Edit]:
+    """Leave out edits that change nothing, or that give the same text as an earlier one."""
+    found: dict[object, Edit] = {}
+    for edit in edits:
+        old = edit.draft.text[edit.span[0] : edit.span[1]]
+        if edit.text not in (old, f"({old})"):
+            found.setdefault((edit.draft, edit.span, edit.text), edit)
+    return list(found.values())
+
+
+def _grouped(edits: Iterable[Edit]) -> Iterator[list[Edit]]:
+    """Group the edits of one expression, since compiling them together is far quicker."""
+    groups: dict[object, list[Edit]] = defaultdict(list)
+    for number, edit in enumerate(edits):
+        groups[(edit.draft, edit.within) if edit.within else number].append(edit)
+    for group in groups.values():
+        for start in range(0, len(group), _ALTERNATIVES_IN_BATCH):
+            yield group[start : start + _ALTERNATIVES_IN_BATCH]
+
+
+def _with_alternatives(group: Sequence[Edit]) -> str:
+    """Return the definition, with an expression that takes the edit that the switch picks."""
+    first, within = group[0], group[0].within
+    if len(group) == 1 or within is None:
+        return first.edited
+    choices = [f"({e.applied_to(within)}) if {SWITCH} == {n} else" for n, e in enumerate(group)]
+    text = first.draft.text
+    return f"{text[: within[0]]}({' '.join(choices)} None){text[within[1] :]}"

@@ -1,0 +1,189 @@
+"""Inside the worker: runs edited versions of the student's definitions, and counts their work.
+
+Work is counted in lines and calls, not in seconds, so that a search always ends at the same place.
+"""
+
+import __future__
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import channel
+
+# An edited text can hold several alternatives, of which this variable picks one.
+SWITCH = "_alternative"
+CRASHED, STOPPED = -1, -2
+_LARGEST_VALUE = 100_000
+# What compiling a character, and making a call from here, cost in lines.
+_WORK_OF_CHARACTER = 0.4
+_WORK_OF_TRIAL = 40
+
+
+class Patch(NamedTuple):
+    """A new text for a top-level statement of a module. `label` is its file name in tracebacks."""
+
+    module: str
+    label: str
+    text: str
+    binds: tuple[str, ...]
+
+
+class Batch(NamedTuple):
+    """Patches that go together, with the number of alternatives that they hold."""
+
+    patches: tuple[Patch, ...]
+    alternatives: int = 1
+
+
+class _Stopped(BaseException):
+    """The code has done more work than it may."""
+
+
+Modules = dict[str, dict[str, Any]]
+
+
+@contextmanager
+def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
+    """Put the new definitions in the place of the old, under all their names, for a while."""
+    saved: list[tuple[dict[str, Any], str, Any]] = []
+    try:
+        for patch in patches:
+            names = modules[patch.module]
+            names["_np"] = np
+            old = {name: names[name] for name in patch.binds if name in names}
+            saved += [(names, name, value) for name, value in old.items()]
+            flags = __future__.annotations.compiler_flag
+            exec(compile(patch.text, patch.label, "exec", flags, dont_inherit=True), names)
+            for name, value in old.items():
+                for other in modules.values():
+                    if callable(value) and other is not names:
+                        for alias in [alias for alias in other if other[alias] is value]:
+                            saved.append((other, alias, value))
+                            other[alias] = names[name]
+        yield
+    finally:
+        for names, name, value in reversed(saved):
+            names[name] = value
+
+
+class Meter:
+    """Counts the lines of the student's code and all calls, and stops a run that does too many."""
+
+    def __init__(self) -> None:
+        self.work = 0.0
+
+    def run(
+        self,
+        action: Callable[[], Any],
+        most: int,
+        watch: Callable[[FrameType, str], None] | None = None,
+    ) -> Any:
+        """Return what the action returns. `watch` sees each event in the student's frames."""
+        left = most
+
+        def on_line(frame: FrameType, event: str, _: Any) -> Any:
+            nonlocal left
+            left -= 1
+            if watch:
+                watch(frame, event)
+            if left < 0:
+                raise _Stopped
+            return on_line
+
+        def on_call(frame: FrameType, event: str, _: Any) -> Any:
+            nonlocal left
+            left -= 1
+            return on_line if "#" in frame.f_code.co_filename else None
+
+        sys.settrace(on_call)
+        try:
+            return action()
+        finally:
+            sys.settrace(None)
+            self.work += most - left + _WORK_OF_TRIAL
+
+
+def try_batches(
+    modules: Modules,
+    call: Callable[[], dict[str, Any]],
+    send: Callable[[bytes], None],
+    batches: Sequence[Batch],
+    most_each: int,
+    most_in_all: float,
+) -> dict[str, Any]:
+    """Make the call under each alternative, and send each value that has not come before.
+
+    The summary has, for each alternative that was tried, the number of its value, CRASHED or
+    STOPPED.
+    """
+    meter, numbers = Meter(), dict[bytes, int]()
+    outcomes: list[int] = []
+
+    def outcome() -> int:
+        try:
+            frame = channel.encode(meter.run(call, most_each), _LARGEST_VALUE)
+        except _Stopped:
+            return STOPPED
+        except BaseException:
+            return CRASHED
+        if frame not in numbers:
+            numbers[frame] = len(numbers)
+            send(frame)
+        return numbers[frame]
+
+    for patches, alternatives in batches:
+        done = len(outcomes)
+        meter.work += _WORK_OF_CHARACTER * sum(len(patch.text) for patch in patches)
+        try:
+            _pick(modules, 0)
+            with patched(modules, patches):
+                for number in range(alternatives):
+                    if meter.work > most_in_all:
+                        return {"outcomes": outcomes, "work": meter.work}
+                    _pick(modules, number)
+                    outcomes.append(outcome())
+        except Exception:
+            outcomes += [CRASHED] * (done + alternatives - len(outcomes))
+    return {"outcomes": outcomes, "work": meter.work}
+
+
+def _pick(modules: Modules, number: int) -> None:
+    for names in modules.values():
+        names[SWITCH] = number
+
+
+def survey(
+    modules: Modules, call: Callable[[], object], patches: Sequence[Patch], most: int
+) -> dict[str, Any]:
+    """Make the call once, and report its work, the lines that ran and the variables' forms."""
+    lines: dict[str, set[int]] = {patch.label: set() for patch in patches}
+    forms: dict[str, dict[str, str]] = {label: {} for label in lines}
+
+    def watch(frame: FrameType, event: str) -> None:
+        label = frame.f_code.co_filename
+        if label in lines and (frame.f_lineno not in lines[label] or event != "line"):
+            lines[label].add(frame.f_lineno)
+            forms[label].update({name: _form(value) for name, value in frame.f_locals.items()})
+
+    meter, stopped = Meter(), False
+    try:
+        with patched(modules, patches):
+            meter.run(call, most, watch)
+    except BaseException as error:
+        stopped = isinstance(error, _Stopped)
+    return {"work": meter.work, "stopped": stopped, "lines": lines, "forms": forms}
+
+
+def _form(value: Any) -> str:
+    if isinstance(value, int | np.integer):
+        return "whole"
+    if isinstance(value, float | np.floating):
+        return "number"
+    if isinstance(value, np.ndarray):
+        return f"{value.ndim}-D whole" if value.dtype.kind in "ib" else f"{value.ndim}-D"
+    return "1-D" if isinstance(value, list | tuple | range) else "other"
