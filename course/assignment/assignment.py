@@ -17,6 +17,7 @@ from ridgemark.reference import PRESETS
 from ..tables.table import read_text
 from .deadlines import LatePolicy, read_deadlines
 from .exercise_list import ExercisePool, ListedExercise, read_entries
+from .story import Story
 from .toml_table import TomlTable
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 _KEYS = (
     *("format", "title", "convention", "exercises", "limits", "libraries", "due", "timezone"),
     *("late", "extensions", "practice_answers", "visibility", "only_defined", "stand_ins"),
-    *("not_graded", "hints", "near_miss"),
+    *("not_graded", "hints", "near_miss", "introduction", "data"),
 )
 
 
@@ -56,6 +57,7 @@ class Assignment(NamedTuple):
     visibility: str
     own: Mapping[str, "Exercise | Question"]
     sources: tuple[Path, ...]
+    story: Story = Story()
 
     def load(self, id: str) -> "Exercise | Question":
         """Return an exercise by its id, or by the name that the assignment gives it."""
@@ -101,7 +103,7 @@ def _read(path: Path) -> Assignment:
     due, late, extensions = read_deadlines(top)
     folder = path.absolute().parent
     own: dict[str, Exercise | Question] = {}
-    entries, pools = read_entries(top, partial(_find, folder, own))
+    entries, pools, story = read_entries(top, partial(_find, folder, own))
     stand_ins = _stand_ins(top.table("stand_ins"), folder)
     rules = Rules(
         limits,
@@ -127,6 +129,7 @@ def _read(path: Path) -> Assignment:
         visibility=top.choice("visibility", _VISIBILITIES, "visible"),
         own=own,
         sources=(folder / path.name, *own_files, *stand_ins.values()),
+        story=story,
     )
 
 

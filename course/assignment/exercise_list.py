@@ -1,4 +1,4 @@
-"""Reads an assignment's `exercises` list: ids, tables that adapt an exercise, and pools."""
+"""Reads an assignment's `exercises` list: ids, tables that adapt one, pools and passages."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -7,6 +7,7 @@ from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracles.oracle_task import Interface
 
 from .interface import INTERFACE_KEYS, read_interface
+from .story import Passage, Story, read_hints, read_markdown, read_story
 from .toml_table import TomlTable
 
 # The objectives that a convention defines, and that an exercise may say it depends on.
@@ -15,6 +16,7 @@ _MOST_POINTS = 1000
 _MOST_ENTRIES = 200
 
 Loader = Callable[[str], Any]
+Hints = dict[str, tuple[str, ...]]
 
 
 class ListedExercise(NamedTuple):
@@ -39,25 +41,36 @@ class ExercisePool(NamedTuple):
 
 def read_entries(
     top: TomlTable, load: Loader
-) -> tuple[tuple[ListedExercise, ...], tuple[ExercisePool, ...]]:
-    """Return every listed exercise in order, including those in pools, and the pools."""
+) -> tuple[tuple[ListedExercise, ...], tuple[ExercisePool, ...], Story]:
+    """Return every listed exercise in order, including those in pools; the pools; and the story."""
     entries: list[ListedExercise] = []
     pools = []
+    passages: list[Passage] = []
+    hints: Hints = {}
+    waiting: list[str] = []
     for item in _items(top, "exercises"):
+        if "text" in item.values and not {"id", "kind"} & set(item.values):
+            waiting.append(read_markdown(item.only(("text",)), "text"))
+            continue
         if "from" in item.values or "choose" in item.values:
-            members = _members(item, load)
+            members = _members(item, load, hints)
             choose = item.whole("choose", 1, len(members))
             if choose < len(members):
                 pools.append(ExercisePool(choose, tuple(entry.name for entry in members)))
-            entries += members
         else:
-            entries.append(_entry(item, load))
+            members = [_entry(item, load, hints)]
+        entries += members
+        passages += [Passage(text, tuple(entry.name for entry in members)) for text in waiting]
+        waiting = []
         if len(entries) > _MOST_ENTRIES:
             raise top.error("exercises", f"has more than {_MOST_ENTRIES} entries.")
     names = [name for entry in entries for name in entry.interface.functions or (entry.id,)]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise top.error("exercises", f"lists {repeated} twice.")
-    return tuple(entries), tuple(pools)
+    if not entries:
+        raise top.error("exercises", "holds only text, and no exercise.")
+    story = read_story(top, [*passages, *map(Passage, waiting)], hints)
+    return tuple(entries), tuple(pools), story
 
 
 def _items(settings: TomlTable, key: str) -> Iterator[TomlTable]:
@@ -71,20 +84,28 @@ def _items(settings: TomlTable, key: str) -> Iterator[TomlTable]:
         yield settings.inner(values, f"{key}, entry {number}: ")
 
 
-def _members(pool: TomlTable, load: Loader) -> list[ListedExercise]:
+def _members(pool: TomlTable, load: Loader, hints: Hints) -> list[ListedExercise]:
     pool.only(("choose", "from", "points"))
     shared = {"points": pool.number("points", 0, _MOST_POINTS)} if "points" in pool.values else {}
     members = []
     for item in _items(pool, "from"):
         item.values = {**shared, **item.values}
-        members.append(_entry(item, load))
+        members.append(_entry(item, load, hints))
     if len({entry.points for entry in members}) > 1:
         raise pool.error("from", "mixes different points: give the pool its own `points`.")
     return members
 
 
-def _entry(item: TomlTable, load: Loader) -> ListedExercise:
-    id = item.only(("id", "points", *INTERFACE_KEYS)).text("id")
+def _entry(item: TomlTable, load: Loader, hints: Hints) -> ListedExercise:
+    """Return the exercise that an item lists, and add its hints to `hints`."""
+    entry = _exercise(item, load)
+    if given := read_hints(item):
+        hints[entry.name] = given
+    return entry
+
+
+def _exercise(item: TomlTable, load: Loader) -> ListedExercise:
+    id = item.only(("id", "points", "hint", *INTERFACE_KEYS)).text("id")
     try:
         exercise = load(id)
     except LookupError as unknown:

@@ -87,6 +87,14 @@ class TomlTable:
             raise self.wrong(key, "text in quotes")
         return value.strip()
 
+    def texts(self, key: str) -> tuple[str, ...]:
+        """Return a list of texts that are not blank. A single one may stand without brackets."""
+        value = self.values.get(key, [])
+        texts = value if isinstance(value, list) else [value]
+        if not all(isinstance(text, str) and text.strip() for text in texts):
+            raise self.wrong(key, "text in quotes, or a list of texts")
+        return tuple(texts)
+
     def choice(self, key: str, options: Collection[str], default: str) -> str:
         """Return one of the options, which may be written in any letter case."""
         value = str(self.values.get(key, default)).strip().lower()
