@@ -1,0 +1,174 @@
+"""Makes the fingerprint of one submission: a small value from which pairs are compared.
+
+It covers the answers and whatever they use, in any file. The rest is mostly the course's own
+plots and checks, which everybody has, and is where a copy can be padded at no cost.
+"""
+
+import ast
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ridgemark.graders.source.answers import is_written
+from ridgemark.graders.source.salvage import script_pieces
+from ridgemark.graders.source.statement import Origin, Statement
+
+from .structure import CONSTANT, OWN, OWN_MODULE, Value, Walk, imported
+
+# A sigmoid has eight features. Honest students do hand in the same file if it holds so little.
+_LEAST_WORK = 12
+# Real answers have some hundreds. This bounds what is stored and compared for any one student.
+_MOST_FEATURES = 20_000
+_RECORD = np.dtype([("feature", "<u4"), ("line", "<u2")])
+
+
+class Block(NamedTuple):
+    """One top-level statement, which is usually a function.
+
+    first, last: its lines in the file or cell. packed: its features and their lines, as text.
+    """
+
+    name: str
+    file: str
+    cell: int | None
+    first: int
+    last: int
+    packed: str
+
+    def records(self) -> NDArray[Any]:
+        """Return each "feature" with its "line", which counts from 0 at the block's first."""
+        return np.frombuffer(base64.b64decode(self.packed), _RECORD)
+
+
+class Fingerprint(NamedTuple):
+    """What is compared of one submission. It can be stored as JSON.
+
+    digest: a hash of the code of the files that hold the answers, or "" if they hold no real work.
+    """
+
+    digest: str = ""
+    blocks: Sequence[Block] = ()
+
+    @classmethod
+    def from_json(cls, data: Sequence[Any]) -> "Fingerprint":
+        """Return the fingerprint that was stored as this JSON value."""
+        digest, blocks = data
+        return cls(digest, tuple(Block(*block) for block in blocks))
+
+    def features(self) -> frozenset[int]:
+        """Return the features of all the blocks."""
+        return frozenset().union(*(block.records()["feature"].tolist() for block in self.blocks))
+
+
+def fingerprint(
+    statements: Sequence[Statement], answers: Collection[str], given: Iterable[str] = ()
+) -> Fingerprint:
+    """Return the fingerprint of the top-level statements of all of one student's files.
+
+    `answers` are the names that are graded. `given` is the text of each script that the course
+    handed out, such as the starter and helper modules; what they hold is left out.
+    """
+    written = [s for s in statements if not s.binds.isdisjoint(answers) and _is_work(s)]
+    handed_out = frozenset().union(*map(_features_of_script, given))
+    blocks, size = [], 0
+    for statement, walk in _walks(statements, written):
+        own = [record for record in walk.features if record[0] not in handed_out]
+        if own and size < _MOST_FEATURES:
+            blocks.append(_block(statement, own[: _MOST_FEATURES - size]))
+            size += len(own)
+    # Code that does not parse has no features, but a starter always parses.
+    is_real = size >= _LEAST_WORK or any(statement.node is None for statement in written)
+    return Fingerprint(_digest(statements, written) if is_real else "", tuple(blocks))
+
+
+def script_statements(text: str, file: str = "") -> list[Statement]:
+    """Return the top-level statements of a script, including those that do not parse."""
+    origin = Origin(file, None, text.split("\n"))
+    return [
+        Statement(origin, piece.lineno, piece)
+        if isinstance(piece, ast.stmt)
+        else Statement(origin, piece.line, None, piece.problem, piece.defines)
+        for piece in script_pieces(text)
+    ]
+
+
+def _is_work(statement: Statement) -> bool:
+    return not statement.is_import and is_written(statement)
+
+
+@lru_cache(maxsize=16)
+def _features_of_script(text: str) -> frozenset[int]:
+    statements = script_statements(text)
+    walks = _walks(statements, statements)
+    return frozenset(feature for _, walk in walks for feature, _ in walk.features)
+
+
+def _walks(
+    statements: Sequence[Statement], roots: Sequence[Statement]
+) -> Iterator[tuple[Statement, Walk]]:
+    """Yield the walk of each root, and of each statement that defines something that they use."""
+    binders = defaultdict(list)
+    for statement in statements:
+        for name in statement.binds:
+            binders[name].append(statement)
+    outer, members = _outer_values(statements), _methods(statements)
+    pending, seen = list(roots), set(roots)
+    for statement in pending:
+        if statement.node is None:
+            continue
+        try:
+            walk = Walk(statement.node, outer, members)
+        except RecursionError:  # An expression with hundreds of terms is data, not an answer.
+            continue
+        yield statement, walk
+        for name in sorted(walk.reads):
+            fresh = [binder for binder in binders.pop(name, ()) if binder not in seen]
+            seen.update(fresh)
+            pending += fresh
+
+
+def _outer_values(statements: Sequence[Statement]) -> dict[str, Value]:
+    """Return what each top-level name stands for. A name that the student chose says nothing."""
+    files = {statement.origin.file for statement in statements}
+    own = {PurePosixPath(file).stem: OWN_MODULE for file in files}
+    imports = []
+    for statement in statements:
+        match statement.node:
+            case ast.Import() | ast.ImportFrom() as node:
+                imports.append(node)
+            case ast.Assign(value=ast.Constant()) | ast.AnnAssign(value=ast.Constant()):
+                own.update(dict.fromkeys(statement.binds, CONSTANT))
+            case _:
+                own.update(dict.fromkeys(statement.binds, OWN))
+    return {name: value for node in imports for name, value in imported(node, own).items()} | own
+
+
+def _methods(statements: Sequence[Statement]) -> set[str]:
+    classes = (s.node for s in statements if isinstance(s.node, ast.ClassDef))
+    return {m.name for node in classes for m in node.body if isinstance(m, ast.FunctionDef)}
+
+
+def _block(statement: Statement, features: Sequence[tuple[int, int]]) -> Block:
+    origin, first = statement.origin, statement.line
+    last = getattr(statement.node, "end_lineno", None) or first
+    records = {(feature & 0xFFFFFFFF, (line - first) & 0xFFFF) for feature, line in features}
+    packed = base64.b64encode(np.array(sorted(records), _RECORD).tobytes()).decode()
+    name = min(statement.binds, default="")[:100]
+    return Block(name, origin.file, origin.cell, first, last, packed)
+
+
+def _digest(statements: Sequence[Statement], written: Sequence[Statement]) -> str:
+    """Hash the code of the files that hold the answers, whatever those files are called."""
+    cells: dict[str, dict[int | None, list[str]]] = {s.origin.file: {} for s in written}
+    for origin in (statement.origin for statement in statements):
+        if origin.file in cells:
+            cells[origin.file][origin.cell] = origin.lines
+    texts = sorted("\n".join(map("\n".join, file.values())) for file in cells.values())
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:32]
