@@ -24,8 +24,8 @@ from .structure import CONSTANT, OWN, OWN_MODULE, Value, Walk, imported
 
 # A sigmoid has eight features. Honest students do hand in the same file if it holds so little.
 _LEAST_WORK = 12
-# Real answers have some hundreds. This bounds what is stored and compared for any one student.
-_MOST_FEATURES = 20_000
+# Real answers have some hundreds. These bound what is stored and compared for any one student.
+_MOST_FEATURES, _MOST_CHARACTERS = 20_000, 50_000
 _RECORD = np.dtype([("feature", "<u4"), ("line", "<u2")])
 
 
@@ -33,6 +33,7 @@ class Block(NamedTuple):
     """One top-level statement, which is usually a function.
 
     first, last: its lines in the file or cell. packed: its features and their lines, as text.
+    code: its text, to show. Past a limit for the whole submission, it is cut short.
     """
 
     name: str
@@ -41,6 +42,11 @@ class Block(NamedTuple):
     first: int
     last: int
     packed: str
+    code: str
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else f", cell {self.cell}"
+        return f"{self.file}{cell}, lines {self.first}-{self.last}"
 
     def records(self) -> NDArray[Any]:
         """Return each "feature" with its "line", which counts from 0 at the block's first."""
@@ -77,11 +83,12 @@ def fingerprint(
     """
     written = [s for s in statements if not s.binds.isdisjoint(answers) and _is_work(s)]
     handed_out = frozenset().union(*map(_features_of_script, given))
-    blocks, size = [], 0
+    blocks, size, room = [], 0, _MOST_CHARACTERS
     for statement, walk in _walks(statements, written):
         own = [record for record in walk.features if record[0] not in handed_out]
         if own and size < _MOST_FEATURES:
-            blocks.append(_block(statement, own[: _MOST_FEATURES - size]))
+            blocks.append(_block(statement, own[: _MOST_FEATURES - size], room))
+            room -= len(blocks[-1].code)
             size += len(own)
     # Code that does not parse has no features, but a starter always parses.
     is_real = size >= _LEAST_WORK or any(statement.node is None for statement in written)
@@ -155,13 +162,14 @@ def _methods(statements: Sequence[Statement]) -> set[str]:
     return {m.name for node in classes for m in node.body if isinstance(m, ast.FunctionDef)}
 
 
-def _block(statement: Statement, features: Sequence[tuple[int, int]]) -> Block:
+def _block(statement: Statement, features: Sequence[tuple[int, int]], room: int) -> Block:
     origin, first = statement.origin, statement.line
     last = getattr(statement.node, "end_lineno", None) or first
     records = {(feature & 0xFFFFFFFF, (line - first) & 0xFFFF) for feature, line in features}
     packed = base64.b64encode(np.array(sorted(records), _RECORD).tobytes()).decode()
     name = min(statement.binds, default="")[:100]
-    return Block(name, origin.file, origin.cell, first, last, packed)
+    code = "\n".join(origin.lines[first - 1 : last])[:room] if room else ""
+    return Block(name, origin.file, origin.cell, first, last, packed, code)
 
 
 def _digest(statements: Sequence[Statement], written: Sequence[Statement]) -> str:

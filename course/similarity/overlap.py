@@ -14,18 +14,10 @@ _PROBES, _MOST_HOLDERS, _MOST_CANDIDATES = 40, 40, 16
 
 
 class Passage(NamedTuple):
-    """A range of lines in a file or cell. `lines` are those in it that match the other student."""
+    """A block, and the numbers of the lines in it that match the other student's."""
 
-    name: str
-    file: str
-    cell: int | None
-    first: int
-    last: int
-    lines: tuple[int, ...]
-
-    def __str__(self) -> str:
-        cell = "" if self.cell is None else f" cell {self.cell}"
-        return f"{self.file}{cell} lines {self.first}-{self.last}"
+    block: Block
+    lines: frozenset[int]
 
 
 def rarity(holders: int, size: int) -> float:
@@ -114,6 +106,4 @@ def _feature_sets(blocks: Sequence[Block]) -> list[set[int]]:
 
 def _passage(block: Block, common: set[int]) -> Passage:
     lines = {block.first + line for feature, line in block.records().tolist() if feature in common}
-    return Passage(
-        block.name, block.file, block.cell, block.first, block.last, tuple(sorted(lines))
-    )
+    return Passage(block, frozenset(lines))

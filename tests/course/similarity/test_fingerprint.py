@@ -68,4 +68,4 @@ def test_it_is_the_same_in_another_process_and_after_json():
 def test_huge_code_gives_a_bounded_fingerprint(work):
     deep = "def cost(x):\n    return " + " + ".join(["x"] * 900) + "\n"
     long = "def ridge(x):\n" + "    x = x * x + 1\n" * 20_000 + "    return x\n"
-    assert 1000 < len(json.dumps(work("a", deep + long).code)) < 200_000
+    assert 1000 < len(json.dumps(work("a", deep + long).code)) < 250_000

@@ -81,9 +81,11 @@ def test_the_matching_lines_are_given_for_both_sides(work, honest):
     comparison = Comparison([*honest(10), work("a", LONG), work("b", moved)])
     (pair,) = comparison.pairs
     assert pair.reasons[0].startswith("100% of the shorter work has the same structure")
-    assert sorted((str(a), a.lines, str(b)) for a, b in comparison.matches(pair)) == [
-        ("submit.py lines 3-7", (4, 5, 6, 7), "submit.py lines 9-13"),
-        ("submit.py lines 9-14", (11, 12, 13, 14), "submit.py lines 2-7"),
+    assert sorted(
+        (str(a.block), sorted(a.lines), str(b.block)) for a, b in comparison.matches(pair)
+    ) == [
+        ("submit.py, lines 3-7", [4, 5, 6, 7], "submit.py, lines 9-13"),
+        ("submit.py, lines 9-14", [11, 12, 13, 14], "submit.py, lines 2-7"),
     ]
 
 
