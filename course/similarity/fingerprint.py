@@ -74,14 +74,21 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(
-    statements: Sequence[Statement], answers: Collection[str], given: Iterable[str] = ()
+    statements: Sequence[Statement],
+    answers: Collection[str],
+    given: Iterable[str] = (),
+    earned: bool = True,
 ) -> Fingerprint:
     """Return the fingerprint of the top-level statements of all of one student's files.
 
     `answers` are the names that are graded. `given` is the text of each script that the course
-    handed out, such as the starter and helper modules; what they hold is left out.
+    handed out, such as the starter and helper modules; what they hold is left out. `earned` is
+    whether the work earned any points, which no starter does.
     """
-    written = [s for s in statements if not s.binds.isdisjoint(answers) and _is_work(s)]
+    graded = [s for s in statements if not s.binds.isdisjoint(answers) and not s.is_import]
+    written = list(filter(is_written, graded))
+    if not earned and _may_be_starter(graded, written):
+        return Fingerprint()
     handed_out = frozenset().union(*map(_features_of_script, given))
     blocks, size, room = [], 0, _MOST_CHARACTERS
     for statement, walk in _walks(statements, written):
@@ -90,7 +97,7 @@ def fingerprint(
             blocks.append(_block(statement, own[: _MOST_FEATURES - size], room))
             room -= len(blocks[-1].code)
             size += len(own)
-    # Code that does not parse has no features, but a starter always parses.
+    # Code that does not parse has no features, so its size is not known.
     is_real = size >= _LEAST_WORK or any(statement.node is None for statement in written)
     return Fingerprint(_digest(statements, written) if is_real else "", tuple(blocks))
 
@@ -106,8 +113,16 @@ def script_statements(text: str, file: str = "") -> list[Statement]:
     ]
 
 
-def _is_work(statement: Statement) -> bool:
-    return not statement.is_import and is_written(statement)
+def _may_be_starter(graded: Sequence[Statement], written: Sequence[Statement]) -> bool:
+    """Return whether this looks like another course's starter, whose text we do not have.
+
+    Such a starter sets up loops and results. Either it has no formula, or some of its functions
+    only prepare a result and return it.
+    """
+    if any(not statement.is_placeholder for statement in set(graded) - set(written)):
+        return True
+    nodes = (node for statement in written if statement.node for node in ast.walk(statement.node))
+    return sum(isinstance(node, ast.BinOp | ast.AugAssign) for node in nodes) < 2
 
 
 @lru_cache(maxsize=16)

@@ -24,7 +24,16 @@ class Listing(NamedTuple):
 
     def table(self, names: Mapping[str, str]) -> Iterator[list[str]]:
         """Yield the rows of similar.csv. `names` has each student's name by their id."""
-        yield ["id_a", "id_b", "name_a", "name_b", "shared_percent", "reasons", "lines_a", "lines_b"]
+        yield [
+            "id_a",
+            "id_b",
+            "name_a",
+            "name_b",
+            "shared_percent",
+            "reasons",
+            "lines_a",
+            "lines_b",
+        ]
         matches = dict(self.shown)
         for pair in self.pairs:
             lines = (

@@ -50,6 +50,25 @@ def test_a_starter_has_nothing_even_if_we_do_not_know_it(work):
     assert work("a", NUMPY + HELPER + stub + "gram(np.eye(2), 1)\n").code == Fingerprint()
 
 
+def test_without_points_a_skeleton_is_a_starter_but_a_wrong_formula_is_work():
+    skeleton = """\
+def ridge(X, y, lam, steps):
+    w, history = np.zeros(X.shape[1]).copy(), []
+    for _ in range(steps):
+        history.append(float(cost(X.copy(), y.ravel(), w)))
+    return w, history
+"""
+    prepared = "def cost(X, y, w):\n    J = 0\n    return J\n"
+
+    def digest(text):
+        return fingerprint(script_statements(text), ["ridge", "cost"], earned=False).digest
+
+    assert not digest(skeleton)
+    assert not digest(skeleton.replace("(steps)", "(2 * steps + 1)") + prepared)
+    assert not digest("def ridge(X, y):\n    w =  # Your code here.\n    return w\n")
+    assert digest(HELPER + RIDGE.replace("@ y", "@ y / 2") + "def cost():\n    pass\n")
+
+
 def test_work_that_does_not_parse_has_a_digest(work):
     assert work("a", RIDGE.replace("y)", "y")).code.digest
 
