@@ -80,6 +80,8 @@ def _lines(summary: "Summary", out: Path) -> Iterator[str]:
         yield from _listed(heading, [f"{row.student.id}: {row.reason}" for row in rows])
     flagged = [f"{row.student.id}: {' '.join(row.flags)}" for row in summary.flagged()]
     yield from _listed("Graded, but to look at", flagged)
+    similar = [f"{pair.a} and {pair.b}" for pair in summary.similar]
+    yield from _in_line("Similar work, side by side in similar.html", similar, "similar.csv")
     yield from _listed("Unmatched", [f"{label}: {why}" for label, why in summary.unmatched])
     yield from _in_line("Missing", [row.student.id for row in summary.having("missing")])
     yield from _listed("Late", [f"{r.student.id}: {r.late}" for r in summary.rows if r.late])
@@ -101,16 +103,16 @@ def _listed(heading: str, items: list[str]) -> Iterator[str]:
         yield from _wrapped(item, "  ")
 
 
-def _in_line(heading: str, items: list[str]) -> Iterator[str]:
+def _in_line(heading: str, items: list[str], place: str = "report.html") -> Iterator[str]:
     if items:
         yield click.style(f"{heading} ({len(items)}):", fg="yellow")
-        yield from _wrapped(", ".join(_shortened(items, 3 * _MOST_LISTED)), "  ")
+        yield from _wrapped(", ".join(_shortened(items, 3 * _MOST_LISTED, place)), "  ")
 
 
-def _shortened(items: list[str], most: int) -> list[str]:
+def _shortened(items: list[str], most: int, place: str = "report.html") -> list[str]:
     if len(items) <= most:
         return items
-    return [*items[:most], f"and {len(items) - most} more in report.html"]
+    return [*items[:most], f"and {len(items) - most} more in {place}"]
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:

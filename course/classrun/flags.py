@@ -33,6 +33,10 @@ class SheetCheck:
         if len(fitting) >= _SEVERAL:
             yield f"It is right for another sheet on {', '.join(fitting)}."
 
+    def header_owners(self, marked: HandinResult) -> list[str]:
+        """Return the other students whose sheet's header the work carries."""
+        return [self._owners[mark] for mark, _ in marked.headers if mark in self._owners]
+
     def _header_flag(self, mark: int, convention: Any, own: Sequence[Variant]) -> str:
         if mark in self._owners:
             return f"It carries the header of the sheet dealt to {self._owners[mark]}."

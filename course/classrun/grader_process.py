@@ -21,6 +21,7 @@ from ..assignment.assignment import load_assignment
 from ..handout.header import read_header
 from ..variants.header_tasks import header_of
 from ..variants.plan import Plan, Planner
+from .copying import code_fingerprint
 from .download import open_download
 from .jobs import GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, Undecided
 from .readings import Combined, HandinReading, best_of_variants, combine, graded_files, problems
@@ -82,6 +83,7 @@ class HandinGrader:
                 files=graded_files(sources, specs),
                 problems=[*problems(readings, specs, report), *work.left_out],
                 headers=self._foreign_headers(readings, job),
+                code=code_fingerprint(sources, plan, report),
             )
 
     def _combined(self, readings: list[HandinReading], plan: Plan) -> Combined:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ridgemark.graders.report import Report
 
 from ..pool import Fault
+from ..similarity.fingerprint import Fingerprint
 from ..variants.variants import Variant
 
 
@@ -48,6 +49,7 @@ class HandinResult(NamedTuple):
     files: the student's files, or zips, from which the exercises were graded.
     problems: for staff, what kept code from being read.
     headers: the mark and the convention of each header that is not that of the student's sheet.
+    code: what is compared with other students' code.
     """
 
     key: str
@@ -57,6 +59,7 @@ class HandinResult(NamedTuple):
     files: Sequence[str] = ()
     problems: Sequence[str] = ()
     headers: Sequence[tuple[int, Any]] = ()
+    code: Fingerprint = Fingerprint()
 
 
 class Undecided(NamedTuple):

@@ -1,5 +1,6 @@
 """Writes the HTML pages of a class run. Each is one file that loads nothing."""
 
+from collections.abc import Mapping
 from functools import cache
 from urllib.parse import quote
 
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from ridgemark.graders.report import Report, printable
 from ridgemark.templates.loader import environment
 
+from ..similarity.view import Listing
 from ..tables.spreadsheet import number
 from .rows import GradeRow, exercise_ids
 from .summary import Summary
@@ -41,6 +43,19 @@ def report_page(summary: Summary) -> str:
             summary=summary,
             exercises=exercise_ids(summary.rows),
             number=number,
-            feedback=lambda student: f"students/{quote(student.id)}/feedback.html",
+            feedback=lambda student: _feedback_link(student.id),
         )
     )
+
+
+def similar_page(title: str, similar: Listing, names: Mapping[str, str]) -> str:
+    """Return the page that shows similar work side by side. `names` are the students', by id."""
+    template = _templates().get_template("class/similar.html.j2")
+    count, shown = len(similar.pairs), similar.shown
+    return template.render(
+        title=title, count=count, shown=shown, names=names, feedback=_feedback_link
+    )
+
+
+def _feedback_link(student_id: str) -> str:
+    return f"students/{quote(student_id)}/feedback.html"

@@ -14,9 +14,11 @@ from ridgemark.graders.report import points
 from ..files import write_atomically
 from ..pool import Fault, ProcessPool, cores
 from ..tables.roster import Student
+from ..tables.spreadsheet import csv_text
 from ..variants.plan import Planner
 from ..variants.record import DealFiles
 from ..variants.variants import Variant, recorded, variant_of
+from .copying import CopyCheck
 from .flags import SheetCheck
 from .gradebooks import UPLOADS, GradebookEntry
 from .grader_process import HandinGrader, start_grader
@@ -25,7 +27,7 @@ from .jobs import GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, 
 from .layouts import Handin
 from .matching import owner
 from .overrides import BLANK
-from .pages import feedback_page, report_page
+from .pages import feedback_page, report_page, similar_page
 from .rows import GradeRow, Status, graded_row, grades_csv
 from .store import ResultsFolder
 from .summary import Move, Summary
@@ -78,6 +80,7 @@ class _Run:
         # Made before the pool starts, so that its processes find one secret.
         self._planner = Planner(self._assignment, official=True)
         self._sheet_check = SheetCheck(self._planner)
+        self._copy_check = CopyCheck(self._planner)
         self._regraded = 0
 
     def complete(self, progress: Progress) -> Summary:
@@ -186,6 +189,9 @@ class _Run:
                 flags.append("In Moodle it is a draft, which the student did not submit.")
             row = graded_row(student, marked, handin, self._assignment)
             self._save(row._replace(flags=tuple(flags)), marked)
+            # The members of a group share one list of sheets.
+            owners = self._sheet_check.header_owners(marked)
+            self._copy_check.add(student.id, id(team.variants), marked, owners)
             self._regraded += outcome is not None
 
     def _settle_unmarked(self, student: Student) -> None:
@@ -229,6 +235,10 @@ class _Run:
         inputs, options = self._inputs, self._options
         notices = [*inputs.notices, *self._override_notices(rows)]
         files: dict[str, str | None] = {"grades.csv": grades_csv(rows), "report.html": ""}
+        similar = self._copy_check.listing(self._variants)
+        names = {id: student.name for id, student in self._students.items()}
+        files["similar.csv"] = csv_text(similar.table(names))
+        files["similar.html"] = similar_page(self._assignment.title, similar, names)
         files.update(dict.fromkeys(UPLOADS.values()))
         if book := inputs.gradebook:
             files[UPLOADS[book.platform]], remarks = book.filled(self._row_of, options.scale)
@@ -249,7 +259,14 @@ class _Run:
         written = [name for name, content in files.items() if content is not None]
         unmatched = inputs.matches.unmatched
         summary = Summary(
-            self._assignment.title, rows, unmatched, moved, notices, self._regraded, written
+            self._assignment.title,
+            rows,
+            unmatched,
+            moved,
+            notices,
+            self._regraded,
+            written,
+            similar.pairs,
         )
         files["report.html"] = report_page(summary)
         if not (options.out / "overrides.csv").exists():

@@ -2,8 +2,10 @@
 
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..similarity.pairs import Pair
 from ..tables.roster import Student
 from .rows import GradeRow, Status
 
@@ -52,6 +54,7 @@ class Summary(NamedTuple):
     notices: list[str]
     regraded: int
     written: list[str]
+    similar: Sequence[Pair] = ()
 
     def having(self, *statuses: Status) -> list[GradeRow]:
         """Return the rows that have any of these statuses."""

@@ -62,12 +62,6 @@ class Fingerprint(NamedTuple):
     digest: str = ""
     blocks: Sequence[Block] = ()
 
-    @classmethod
-    def from_json(cls, data: Sequence[Any]) -> "Fingerprint":
-        """Return the fingerprint that was stored as this JSON value."""
-        digest, blocks = data
-        return cls(digest, tuple(Block(*block) for block in blocks))
-
     def features(self) -> frozenset[int]:
         """Return the features of all the blocks."""
         return frozenset().union(*(block.records()["feature"].tolist() for block in self.blocks))

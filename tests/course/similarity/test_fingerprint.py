@@ -81,7 +81,7 @@ def test_it_is_the_same_in_another_process_and_after_json():
     )
     stored = subprocess.check_output([sys.executable, "-c", program, text])
     here = fingerprint(script_statements(text), ["ridge"])
-    assert here.blocks and Fingerprint.from_json(json.loads(stored)) == here
+    assert here.blocks and json.loads(stored) == json.loads(json.dumps(here))
 
 
 def test_huge_code_gives_a_bounded_fingerprint(work):
