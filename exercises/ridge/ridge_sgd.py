@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ridgemark.graders.draw import Array, Draw
-from ridgemark.graders.exercise import Case, Exercise, Mistake
+from ridgemark.graders.exercise import Case, Exercise, Mistake, Undefined
 from ridgemark.reference.training import ridge_sgd
 
 from ..shared.batches import (
@@ -34,6 +34,13 @@ SHORT = [(3, 2), (2, 1), (4, 1), (2, 3), (4, 2), (3, 3), (2, 2), (1, 2), (3, 0)]
 def on_all_rows(c: Case, squares: Array, last: Array, w: Array) -> Any:
     """Return the sum over the rows in J's data term, for each path."""
     return squares.sum(axis=1) * len(c.y) / squares.shape[1]
+
+
+def on_last_row(c: Case, squares: Array, last: Array, w: Array) -> Any:
+    """Return that sum as the last step's row estimates it. `last` marks that row."""
+    if c.steps == 0:
+        raise Undefined
+    return len(c.y) * np.sum(last * squares, axis=1)
 
 
 def run(
@@ -119,7 +126,7 @@ exercise = Exercise(
             "loss-of-last-row",
             "It is the loss on the last step's row; it should be on all the rows.",
             "loss",
-            total=lambda c, squares, last, w: len(c.y) * np.sum(last * squares, axis=1),
+            total=on_last_row,
         ),
         slip(
             "loss-before-last-step",

@@ -128,10 +128,15 @@ class RandomDescent:
         distinct = len({row.tobytes() for row in np.column_stack([c.X, c.y])})
         layout = Layout(distinct, len(c.y), *self._sizes(c))
         X, y, shares = c.X[:distinct], c.y[:distinct], paths(layout)
+        if parts and layout.is_long:
+            # A mistake may show which row came last.
+            shares = np.concatenate([shares, shares[:, ::-1]])
         results = dict(zip(self._outputs, self._run(c, X, y, shares, **parts)))
+        leader = self._outputs[0]
+        weights = results.pop(leader)
+        others = {name: OneOf(options, follows=leader) for name, options in results.items()}
         if not layout.is_long:
-            return {name: OneOf(options) for name, options in results.items()}
-        weights = results[self._outputs[0]]
+            return {leader: OneOf(weights), **others}
         # Neighbouring paths differ by one draw, which must show far more than the order does.
         neighbours = any_paths(layout)[layout.steps // 2 - 1 :][:2]
         first, second, backwards = self._run(
@@ -140,11 +145,10 @@ class RandomDescent:
         gap = abs(first - second).max()
         if not abs(first - backwards).max() <= gap / 16:
             raise Undefined
-        loose = {
-            name: OneOf(options, _LONG_RTOL, 1.0 if name in self._discrete else 1e-7, True)
-            for name, options in results.items()
-        }
-        return {**loose, self._outputs[0]: OneOf(weights, 0.0, float(gap) / 4 + 1e-9)}
+        for name, expectation in others.items():
+            atol = 1.0 if name in self._discrete else expectation.atol
+            others[name] = expectation._replace(rtol=_LONG_RTOL, atol=atol, unordered=True)
+        return {leader: OneOf(weights, rtol=0.0, atol=float(gap) / 4 + 1e-9), **others}
 
     def can_judge(self, draw: Draw, inputs: Inputs) -> bool:
         """Return whether these inputs give results that can be listed and told apart."""

@@ -22,7 +22,7 @@ SLIPS = {
         ("polynomial_regression", "pstdev", "stdev", "unbiased-deviation"),
         ("polynomial_regression", "(x_new, x, d", "(x_new, x_new, d", "scaled-with-new-statistics"),
         ("polynomial_learning_curve", "x[: i + 1], y[: i + 1]", "x, y", "fitted-on-all-points"),
-        ("polynomial_fold_rmse", " if number != fold", " if number == fold", None),
+        ("polynomial_fold_rmse", " if number != fold", " if number == fold", "train-val-swapped"),
         ("rmse_by_fold", " + (fold < len(y) % k)", "", "leftover-rows"),
         ("seeded_split", "math.floor", "round", "size-rounded"),
         (
