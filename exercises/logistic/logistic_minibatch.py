@@ -16,8 +16,10 @@ from ..shared.batches import (
     WIDE,
     Layout,
     RandomDescent,
+    any_paths,
     draw_problem,
     penalty_strength,
+    unsolved_case,
     with_fixed_sizes,
 )
 from ..shared.bias_order import ANY_ORDER, ORDERS, step_in_each_order
@@ -104,12 +106,13 @@ def steps_per_epoch(id: str, message: str, rule: Any) -> Mistake:
     )
 
 
-def has_no_ties(draw: Draw, inputs: Inputs) -> bool:
-    """Return whether no row can lie on the boundary, where its predicted label is open."""
-    c = Case(lambda case: None, {**inputs, **draw.fixed, "convention": draw.convention})
-    nudged = [c.but(w0=c.w0 + nudge * (c.X == 1).all(axis=0)) for nudge in (-1e-5, 1e-5)]
-    below, above = (descent.outcomes(case) for case in nudged)
-    return all(np.array_equal(below[n].options, above[n].options) for n in OUTPUTS if "error" in n)
+def has_ties(draw: Draw, inputs: Inputs, layout: Layout) -> bool:
+    """Return whether a row can lie on the boundary, where its predicted label is open."""
+    c = unsolved_case(draw, inputs)
+    X, y = c.X[: layout.distinct], c.y[: layout.distinct]
+    visited = trajectories(c, X, y, any_paths(layout))[:, 1:]
+    scores = abs(visited @ np.vstack([X, c.X_val]).T)
+    return bool((scores < 1e-5 * scores.max(initial=0)).any())
 
 
 def generate(draw: Draw) -> Inputs:
@@ -132,7 +135,9 @@ def generate(draw: Draw) -> Inputs:
             "epochs": epochs,
             "batch_size": size,
         }
-        if descent.can_judge(draw, inputs) and (layout.is_long or has_no_ties(draw, inputs)):
+        if descent.can_judge(draw, inputs) and (
+            layout.is_long or not has_ties(draw, inputs, layout)
+        ):
             return inputs
 
 

@@ -27,6 +27,7 @@ from .training import row_step_size
 
 MANY_DRAWS = 32
 _MOST_PATHS = 300
+_MOST_KEPT = 1000
 _SHORTENING = 3e-4
 # In a long case a loss hardly moves, but what it does depends on the order of the steps.
 _LONG_RTOL = 0.02
@@ -115,8 +116,8 @@ class RandomDescent:
         discrete: Sequence[str] = (),
     ) -> None:
         self._run, self._sizes, self._outputs, self._discrete = run, sizes, outputs, discrete
-        # The outputs of one case are asked for one after another.
-        right = lru_cache(1)(self.outcomes)
+        # Each output asks again, on every case as each mistake sees it.
+        right = lru_cache(_MOST_KEPT)(self.outcomes)
         self.expect = {name: lambda c, name=name: right(c)[name] for name in outputs}
         self.slip = slips(
             lambda c, **parts: tuple(e.example() for e in self.outcomes(c, **parts).values())
@@ -131,7 +132,9 @@ class RandomDescent:
         if parts and layout.is_long:
             # A mistake may show which row came last.
             shares = np.concatenate([shares, shares[:, ::-1]])
-        results = dict(zip(self._outputs, self._run(c, X, y, shares, **parts)))
+        # Single precision is far within the tolerances, and halves a practice file.
+        stacks = [stack.astype(np.float32) for stack in self._run(c, X, y, shares, **parts)]
+        results = dict(zip(self._outputs, stacks))
         leader = self._outputs[0]
         weights = results.pop(leader)
         others = {name: OneOf(options, follows=leader) for name, options in results.items()}
@@ -152,9 +155,8 @@ class RandomDescent:
 
     def can_judge(self, draw: Draw, inputs: Inputs) -> bool:
         """Return whether these inputs give results that can be listed and told apart."""
-        case = Case(lambda case: None, {**inputs, **draw.fixed, "convention": draw.convention})
         try:
-            weights = self.outcomes(case)[self._outputs[0]]
+            weights = self.outcomes(unsolved_case(draw, inputs))[self._outputs[0]]
         except Undefined:
             return False
         # The tolerance of a long case must leave room for single precision.
@@ -181,14 +183,18 @@ class RandomDescent:
         ]
 
 
+def unsolved_case(draw: Draw, inputs: Inputs) -> Case:
+    """Return the case that a generator's inputs would become, without its oracle."""
+    return Case(lambda case: None, {**inputs, **draw.fixed, "convention": draw.convention})
+
+
 def with_fixed_sizes(draw: Draw, layout: Layout, *names: str) -> Layout:
     """Return the layout with all its rows equal, if an assignment's own values need that.
 
     `names` are the inputs that decide the layout. Equal rows leave only one path.
     """
-    if layout.is_short or not any(name in draw.fixed for name in (*names, "lr")):
-        return layout
-    return layout._replace(distinct=1)
+    is_fixed = any(name in draw.fixed for name in (*names, "lr")) or draw.fixed.get("lam")
+    return layout._replace(distinct=1) if is_fixed and not layout.is_short else layout
 
 
 def draw_problem(

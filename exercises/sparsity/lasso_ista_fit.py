@@ -10,8 +10,7 @@ from ridgemark.graders.expectations import Close
 from ridgemark.reference import Convention
 from ridgemark.reference.proximal import lasso_ista_fit
 
-from ..shared.problems import Inputs, condition
-from ..shared.sparse import lasso_problem
+from ..shared.problems import Inputs, condition, lam_for
 from ..shared.training import common_penalty_mistakes, start
 
 # Keeps grading quick, and far below any cap on steps that a right solution may have.
@@ -43,16 +42,19 @@ def generate(draw: Draw) -> Inputs:
     """Draw a well-conditioned problem on which the steps settle soon, but not at once."""
     columns, spare = draw.choice(2, 3, 3, 4), draw.choice(3, 5, 7)
     share, tol = draw.choice(0.2, 0.05, 0.4, 0.1), draw.choice(1e-3, 1e-2, 1e-5)
-    course = draw.convention
+    course, rows = draw.convention, 2 * columns + spare
     while True:
-        problem = lasso_problem(draw, 2 * columns + spare, columns, share, "plain")
-        X = problem["X"]
+        # Small centred features settle more slowly than the bias does.
+        features = draw.numbers(rows, columns - 1)
+        X = course.with_ones(np.round((features - features.mean(axis=0)) / 2, 1))
         if condition(X.T @ X) > 5:
             continue
+        y = draw.numbers(rows) + 1
+        lam = lam_for(draw, "lasso", 2 * share * abs((y - y.mean()) @ X).max(), rows)
         # Short steps stop some way from the minimizer, where the start and tol still show.
         length = 0.2 if tol > 1e-4 else 0.4
         lr = tidy(length / (course.lasso.loss.at(len(X)) * np.linalg.eigvalsh(X.T @ X)[-1]), 1)
-        problem |= {"w0": start(draw, columns), "lr": lr, "tol": tol}
+        problem = {"w0": start(draw, columns), "X": X, "y": y, "lam": lam, "lr": lr, "tol": tol}
         _, steps = settle(problem, course, largest)
         # Some courses test the bias's change and some do not, so it must not decide.
         _, without_bias = settle(problem, course, lambda m: largest(np.delete(m, course.bias)))
