@@ -75,6 +75,7 @@ exercise = Exercise(
     """,
     outputs={"classes": 1},
     cases=40,
+    roles={"X": ""},
     mistakes=[
         slip("tie-to-first-met", TO_NEAREST, vote=nearest_wins),
         slip("tie-to-first-met", TO_NEAREST, vote=first_to_the_count_wins),

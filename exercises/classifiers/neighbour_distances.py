@@ -51,6 +51,7 @@ exercise = Exercise(
             return np.sqrt(squares)
     """,
     outputs={"distances": 1},
+    roles={"X": "", "X_new": ""},
     mistakes=[
         slip("root-missing", "These are the squared distances: take their roots.", root=np.asarray),
         slip(

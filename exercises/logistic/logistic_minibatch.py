@@ -187,6 +187,7 @@ exercise = Exercise(
     objectives=("logistic",),
     uses=("sigmoid", "logistic_cost", "logistic_step", "zero_one_error"),
     cases=52,
+    roles={"epochs": "step_count"},
     mistakes=[
         slip(
             "recorded-before-epoch",

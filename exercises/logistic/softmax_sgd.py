@@ -116,6 +116,7 @@ exercise = Exercise(
     objectives=("logistic",),
     uses=("softmax_cost",),
     cases=52,
+    roles={"W0": "weight_matrix"},
     mistakes=[
         slip(
             "loss-after-step",

@@ -53,6 +53,7 @@ exercise = Exercise(
     outputs={"W": 1},
     objectives=("ridge",),
     uses=("ridge",),
+    roles={"Y": "targets"},
     mistakes=[
         *penalty_mistakes("ridge"),
         slip(

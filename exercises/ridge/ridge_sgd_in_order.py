@@ -75,6 +75,7 @@ exercise = Exercise(
     outputs={"w": 2, "errors": 1},
     objectives=("ridge",),
     uses=("linear_predictions", "prediction_rmse"),
+    roles={"epochs": "step_count"},
     mistakes=[
         *history_mistakes(slip),
         slip(

@@ -28,7 +28,8 @@ def points(draw: Draw, count: int) -> Array:
     """Draw values of x that differ in size, so that no power is constant on any two of them."""
     sizes = np.array(draw.shuffled(range(1, max(count, 8) + 1))[:count])
     step = 0.5 if draw.small else 0.2
-    return np.round(step * sizes * np.sign(draw.numbers(count)) + (0 if draw.small else 0.03), 2)
+    x: Array = step * sizes * np.sign(draw.numbers(count)) + (0 if draw.small else 0.03)
+    return x.round(2)
 
 
 def _own(powers: Array, fitted: Array) -> Array:

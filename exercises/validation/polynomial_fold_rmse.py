@@ -32,7 +32,8 @@ def generate(draw: Draw) -> Inputs:
 
 def other_folds(c: Case) -> Array:
     """Return the rows of all the folds but the case's own."""
-    return np.delete(c.folds, c.fold, axis=0).ravel()
+    others: Array = np.delete(c.folds, c.fold, axis=0)
+    return others.ravel()
 
 
 def flawed(

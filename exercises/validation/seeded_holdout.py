@@ -44,5 +44,6 @@ exercise = Exercise(
             return X[train], X[val], y[train], y[val]
     """,
     outputs={"X_train": 1, "X_val": 1, "y_train": 1, "y_val": 1},
+    roles={"X": ""},
     mistakes=split_mistakes("X", "share", ceil, trains_first=False),
 )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sampling import sampled
 
-from ridgemark.course.soundness import CONVENTIONS
+from ridgemark.course.authoring.soundness import CONVENTIONS
 from ridgemark.exercises import catalogue
 from ridgemark.graders.draw import Rng
-from ridgemark.graders.oracle_task import Interface, OracleTask
+from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
 from ridgemark.reference import PRESETS
 
 RANDOM = ("ridge_sgd", "softmax_sgd", "logistic_minibatch")

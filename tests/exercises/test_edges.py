@@ -1,9 +1,12 @@
 """An edge case is a small part of an exercise, and shelters no mistake of substance."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from ridgemark.exercises import catalogue
+from ridgemark.graders.exercise import Undefined
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.reference import PRESETS
 
@@ -24,22 +27,24 @@ def test_a_constant_and_every_mistake_show_on_ordinary_cases(exercise, course):
     task = OracleTask(exercise, PRESETS[course])
     edges = {i for i, case in enumerate(task.cases) if exercise.edge(case)}
     assert 0 < len(edges) <= len(task.cases) / 4
-    [output] = task.spec.returns
+    first = next(iter(task.spec.returns))
 
-    def wrong_on(returned):
+    def wrong_on(output, returned):
         found = set()
         for index, (case, expected) in enumerate(zip(task.cases, task.expected)):
             try:
                 with np.errstate(all="ignore"):
                     right = expected[output].distance(returned(case)) <= 1
-            except (ArithmeticError, LookupError, TypeError, ValueError):
+            except (ArithmeticError, LookupError, TypeError, Undefined, ValueError):
                 right = False
             if not right:
                 found.add(index)
         return found
 
     for case in task.cases:
-        assert wrong_on(lambda _, constant=case.result: constant) - edges
+        answer = task.answer(case, first)
+        assert wrong_on(first, lambda _, constant=answer: constant) - edges
     for mistake in exercise.mistakes:
-        wrong = wrong_on(lambda case, m=mistake: task.wrong_answer([m], case, output))
+        output = mistake.on if mistake.on in task.spec.returns else first
+        wrong = wrong_on(output, partial(task.wrong_answer, [mistake], output=output))
         assert wrong - edges or not wrong, mistake.id

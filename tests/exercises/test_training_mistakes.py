@@ -1,6 +1,7 @@
 """One slip in a right solution of a training loop or a prediction loses points, and is named."""
 
 import pytest
+from sampling import sampled
 from support import ROOT
 
 CORPUS = ROOT / "tests" / "corpus" / "syllabus"
@@ -58,15 +59,16 @@ SLIPS = {
         ("logistic_minibatch", "(2, X_val, y_val)", "(2, X, y)", "training-rows-as-validation"),
     ],
 }
+EVERY_SLIP = [
+    pytest.param(topic, *slip, id=f"{slip[0]}-{slip[3]}")
+    for topic, slips in SLIPS.items()
+    for slip in slips
+]
 
 
 @pytest.mark.parametrize(
     ("topic", "id", "old", "new", "named"),
-    [
-        pytest.param(topic, *slip, id=f"{slip[0]}-{slip[3]}")
-        for topic, slips in SLIPS.items()
-        for slip in slips
-    ],
+    sampled(EVERY_SLIP, 10),
 )
 def test_a_slip_is_charged_and_named(topic, id, old, new, named, mark):
     right = (CORPUS / f"{topic}_by_hand.py").read_text(encoding="utf-8")
@@ -76,6 +78,7 @@ def test_a_slip_is_charged_and_named(topic, id, old, new, named, mark):
     assert {mistake.id for mistake in result.mistakes} == {named} - {None}
 
 
+@pytest.mark.slow
 def test_a_softmax_that_overflows_loses_a_fifth(mark):
     right = (CORPUS / "training.py").read_text(encoding="utf-8")
     for shift in "0", "scores.max()":

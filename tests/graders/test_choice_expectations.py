@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ridgemark.graders.choice_expectations import CloseFrom, OneOf
-from ridgemark.graders.frozen_values import pack, unpack
+from ridgemark.graders.tasks.frozen_values import pack, unpack
 
 PAIRS = OneOf(np.array([[1.0, 2.0], [3.0, 5.0]]))
 
