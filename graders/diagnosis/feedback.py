@@ -36,7 +36,7 @@ def _status(verdict: Verdict) -> Status:
     return "failed"
 
 
-def explained_result(verdict: Verdict, deep: bool) -> Result:
+def explained_result(verdict: Verdict, deep: bool, has_line: bool = False) -> Result:
     """Return the result with its explanation, as far as that can be found in the time allowed."""
     result, caller = bare_result(verdict), verdict.attempt.caller
     try:

@@ -1,0 +1,10 @@
+"""Computes the optional part of a practice file, which only the diagnosis reads."""
+
+from typing import Any
+
+from ..tasks.task import Task
+
+
+def further_help(task: Task) -> dict[str, Any]:
+    """Return the optional help for a task, as plain data."""
+    return {}
