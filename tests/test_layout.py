@@ -21,8 +21,8 @@ MAY_IMPORT = {
 ORDER = {
     "graders": "source sandbox tasks calling scoring mending diagnosis questions oracles",
     "course": """
-        output tables handout assignment variants student authoring sheets ci similarity
-        classrun platforms
+        output returning tables handout assignment variants student authoring sheets ci
+        similarity classrun platforms
     """,
     "cli": "instructor",
 }
