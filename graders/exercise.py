@@ -114,6 +114,8 @@ class Exercise(NamedTuple):
     roles: what each input stands for, by name, as one of `graders.roles.ROLES`. An empty string
         takes away the role that the name usually has.
     hints: by the id of a mistake, a sentence to add for the student when that mistake is named.
+    intermediates: the quantities on the way to the result, in order, each under the words that
+        follow "is the right".
     """
 
     oracle: Callable[..., Any]
@@ -134,6 +136,7 @@ class Exercise(NamedTuple):
     edges: Mapping[str, Callable[[Case], bool]] = NOTHING
     roles: Mapping[str, str] = NOTHING
     hints: Mapping[str, str] = NOTHING
+    intermediates: Mapping[str, Callable[[Case], Any]] = NOTHING
 
     @property
     def id(self) -> str:

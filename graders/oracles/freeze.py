@@ -16,6 +16,7 @@ from ..sandbox.limits import MB
 from ..tasks.frozen_task import LARGEST_PART, Frozen, deflate
 from ..tasks.frozen_values import NotData, pack
 from ..tasks.task import CRASH, Suspect
+from .further_help import further_help
 from .oracle_task import OracleTask
 
 _SMALL_CASES = 5
@@ -48,6 +49,7 @@ def freeze(task: OracleTask, rivals: Callable[[str], Iterable[Suspect]]) -> Froz
         mistakes = {
             "suspects": [outcomes(singles[output]) for output in outputs],
             "rivals": [outcomes(rivals(output)) for output in outputs],
+            "further": further_help(task),
         }
     try:
         return Frozen(deflate(cases), deflate(mistakes))

@@ -72,6 +72,7 @@ class OracleTask(Task):
         self.practice, self._interface = practice, interface
         self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
         self.known_mistakes, self.oracle_outputs = exercise.mistakes, tuple(exercise.outputs)
+        self.intermediates = exercise.intermediates
         self._mistaken: dict[tuple[Any, ...], Case] = {}
 
     @cached_property

@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from . import channel, scratch, trials
+from . import channel, recording, scratch, trials
 from .arguments import rebuild, snapshot
 from .confinement import library_paths
 from .libraries import install as libraries
@@ -122,6 +122,12 @@ class Worker:
     ) -> dict[str, Any]:
         """Call a function on one case, and report what its definitions did."""
         return trials.survey(self._modules, partial(self._call_once, name, case), patches, most)
+
+    def record(
+        self, name: str, case: bytes, patches: Sequence[trials.Patch], most: int
+    ) -> dict[str, Any]:
+        """Call a function on one case, and report the values of its expressions."""
+        return recording.record(self._modules, partial(self._call_once, name, case), patches, most)
 
     def _call_once(self, name: str, case: bytes) -> dict[str, Any]:
         outcome = _outcome(self._names[name], case)

@@ -132,6 +132,11 @@ class FrozenTask(Task):
         """Yield the stored answers under other conventions."""
         return self._suspects("rivals", output)
 
+    def further_help(self, part: str) -> Any:
+        """Return an optional part of the stored data, unchecked, or None if it is absent."""
+        with reading(self._damaged):
+            return self._mistakes.get("further", {}).get(part)
+
     def smallest(
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
     ) -> Case | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..exercise import Case, Mistake, Property
+from ..exercise import NOTHING, Case, Mistake, Property
 from ..expectations import Expectation
 from ..report import Finding
 from ..roles import Roles
@@ -64,6 +64,7 @@ class Task(ABC):
     settings: Sequence[str] = ()
     known_mistakes: Sequence[Mistake] = ()
     oracle_outputs: Sequence[str] = ()
+    intermediates: Mapping[str, Callable[[Case], Any]] = NOTHING
 
     @property
     @abstractmethod
@@ -104,6 +105,10 @@ class Task(ABC):
     def suspect(self, stack: Sequence[Mistake], output: str) -> Suspect:
         """Return the explanation that the code makes all these mistakes. It needs an oracle."""
         raise NotImplementedError
+
+    def further_help(self, part: str) -> Any:
+        """Return an optional part of stored data, unchecked, or None if there is no such part."""
+        return None
 
     def sources(self, output: str) -> list[str]:
         """Return the earlier values that an extra one, such as a loss, is computed from."""
