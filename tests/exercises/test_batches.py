@@ -58,3 +58,18 @@ def test_the_loss_must_be_that_of_the_returned_weights():
         for case, expected in zip(task.cases, task.expected)
     ]
     assert np.mean(np.greater(mixed, 1)) > 0.25
+
+
+def test_the_loss_of_a_second_run_loses_its_share(mark):
+    source = """
+        def descend(w, X, y, lam, lr, steps):
+            for i in np.random.randint(len(y), size=steps):
+                w = w - lr * (X[i] * (X[i] @ w - y[i]) + lam / len(y) * np.r_[0, w[1:]])
+            return w
+
+        def ridge_sgd(w0, X, y, lam, lr, steps):
+            w, again = (descend(w0, X, y, lam, lr, steps) for _ in range(2))
+            return w, np.mean((X @ {} - y) ** 2) / 2
+    """
+    scores = [mark(source.format(at), "ridge_sgd")["ridge_sgd"].score for at in ("w", "again")]
+    assert scores == pytest.approx([5, 10 / 3], abs=1e-3)

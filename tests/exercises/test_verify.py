@@ -25,12 +25,18 @@ exercise = Exercise(
 )
 """
 FUNCTIONS = [id for id, topic in catalogue.topics().items() if topic != "questions"]
+# Their full proofs run with the slow tests.
+SLOW_TO_VERIFY = {
+    *("logistic_minibatch", "softmax_sgd", "ridge_sgd", "ridge_sgd_in_order", "ridge_gd_history"),
+    *("polynomial_learning_curve", "lasso_ista_fit"),
+}
 SOUND = {"oracle": "x / 2", "solution": "0.5 * x", "mistake": "c.x / 3"}
 
 
 @pytest.mark.parametrize("topic", catalogue.TOPICS)
 def test_the_catalogue_is_sound_in_the_quick_form(topic):
     ids = [id for id, its_topic in catalogue.topics().items() if its_topic == topic]
+    ids = [id for id in ids if id not in SLOW_TO_VERIFY]
     done = run_grade("verify", "--quick", "--only", ",".join(ids))
     assert done.stdout.endswith(f"{len(ids)} of {len(ids)} are sound.\n"), done.stdout + done.stderr
 
