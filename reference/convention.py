@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from .arrays import Array
+from .options import OPTIONS, Choice
 
 
 class Scale(NamedTuple):
@@ -43,10 +44,15 @@ class Objective(NamedTuple):
 
 
 _TERMS = {"ridge": ("RSS", "λ‖w‖²"), "logistic": ("L", "λ‖w‖²"), "lasso": ("RSS", "λ‖w‖₁")}
+# Past this many settings of its options, too many rivals would differ in the objective as well.
+_FEW_SETTINGS = 4
 
 
 class Convention(NamedTuple):
-    """A course's choices. The defaults are those of the `ng` preset."""
+    """A course's choices. The defaults are those of the `ng` preset.
+
+    options: pairs of a name in `OPTIONS` and its value, sorted by name. `with_options` sets them.
+    """
 
     ridge: Objective = Objective(HALF_MEAN, HALF_MEAN)
     logistic: Objective = Objective(MEAN, HALF_MEAN)
@@ -54,12 +60,35 @@ class Convention(NamedTuple):
     bias_penalized: bool = False
     ones: Literal["first", "last"] = "first"
     labels: Literal["0/1", "-1/+1"] = "0/1"
+    options: tuple[tuple[str, str], ...] = ()
 
     def objective(self, name: str) -> Objective:
         return {"ridge": self.ridge, "logistic": self.logistic, "lasso": self.lasso}[name]
 
     def with_objective(self, name: str, objective: Objective) -> "Convention":
         return self._replace(**{name: objective})  # type: ignore[arg-type]
+
+    def option(self, name: str, unset: str = "") -> str:
+        """Return an option's value. Without one, return `unset` or else the option's default."""
+        return dict(self.options).get(name) or unset or OPTIONS[name].default
+
+    def choice(self, name: str, unset: str = "") -> Choice:
+        """Return the rule and the wording of the value that `option` returns."""
+        return OPTIONS[name].choices[self.option(name, unset)]
+
+    def with_options(self, /, **values: str) -> "Convention":
+        """Return this convention with these options set. Raise ValueError for an unknown one."""
+        for name, value in values.items():
+            if name not in OPTIONS:
+                raise ValueError(f"{name!r} is not one of the options {', '.join(OPTIONS)}")
+            if value not in list(known := OPTIONS[name].choices):
+                raise ValueError(f"{name}={value!r} is not one of {', '.join(map(repr, known))}")
+        return self._replace(options=tuple(sorted({**dict(self.options), **values}.items())))
+
+    @property
+    def has_default_options(self) -> bool:
+        """Whether every option has its default value."""
+        return all(value == OPTIONS[name].default for name, value in self.options)
 
     @property
     def bias(self) -> int:
@@ -82,17 +111,32 @@ class Convention(NamedTuple):
         """Labels for rows that are, or are not, in the positive class."""
         return np.where(positive, 1.0, 0.0 if self.labels == "0/1" else -1.0)
 
-    def restricted(self, objectives: Collection[str]) -> "Convention":
-        """This convention with `ng`'s choices wherever the named objectives do not look."""
-        if not objectives:
-            return Convention()
-        kept = Convention(bias_penalized=self.bias_penalized, ones=self.ones)
-        for name in objectives:
+    def restricted(self, names: Collection[str]) -> "Convention":
+        """Return this convention with `ng`'s choices but for the named objectives and options."""
+        kept = Convention(options=tuple(pair for pair in self.options if pair[0] in names))
+        for name in _objectives_among(names):
             kept = kept.with_objective(name, self.objective(name))
-        return kept._replace(labels=self.labels) if "logistic" in objectives else kept
+            kept = kept._replace(bias_penalized=self.bias_penalized, ones=self.ones)
+        return kept._replace(labels=self.labels) if "logistic" in names else kept
 
-    def rivals(self, objectives: Collection[str]) -> Iterator["Convention"]:
-        """The other ways in which a course may pose one of the named objectives."""
+    def rivals(self, names: Collection[str]) -> Iterator["Convention"]:
+        """Yield the other ways in which a course may pose the named objectives and options.
+
+        An option that this convention leaves unset is unset in its rivals too.
+        """
+        varied = [name for name, _ in self.options if name in names]
+        settings = [
+            self.with_options(**dict(zip(varied, values)))
+            for values in product(*(OPTIONS[name].choices for name in varied))
+        ]
+        others = [setting for setting in settings if setting != self]
+        yield from others
+        if len(settings) > _FEW_SETTINGS:
+            others = [setting for setting in others if setting == settings[0]]
+        for setting in (self, *others):
+            yield from setting._with_other_objectives(_objectives_among(names))
+
+    def _with_other_objectives(self, objectives: Collection[str]) -> Iterator["Convention"]:
         layouts = [
             self._replace(bias_penalized=True),
             self._replace(bias_penalized=False, ones="first"),
@@ -106,16 +150,23 @@ class Convention(NamedTuple):
                 if name == "logistic":
                     yield rival._replace(labels="-1/+1" if self.labels == "0/1" else "0/1")
 
-    def describe(self, objectives: Collection[str]) -> str:
-        """The named objectives in plain text."""
+    def describe(self, names: Collection[str]) -> str:
+        """Return the named objectives, and those of the named options that are set, as text."""
         parts = []
-        for name in objectives:
+        for name in _objectives_among(names):
             scales, (loss, norm) = self.objective(name), _TERMS[name]
             parts.append(f"{scales.loss.under(loss)} + {scales.penalty.under(norm)}")
-        parts.append("every weight penalized" if self.bias_penalized else f"w[{self.bias}] free")
-        if "logistic" in objectives:
+        if parts:
+            free = f"w[{self.bias}] free"
+            parts.append("every weight penalized" if self.bias_penalized else free)
+        if "logistic" in names:
             parts.append(f"labels {self.labels}")
+        parts += [self.choice(name).words for name, _ in self.options if name in names]
         return ", ".join(parts)
+
+
+def _objectives_among(names: Collection[str]) -> list[str]:
+    return [name for name in names if name not in OPTIONS]
 
 
 PRESETS = {

@@ -120,7 +120,7 @@ class Dealer:
         self, answers: DistinctAnswers, secret: bytes, dealt: Iterable[Convention]
     ) -> None:
         self._secret, self._groups = secret, answers.groups()
-        self._order = sorted(self._groups, key=lambda key: derive(secret, self._groups[key][0]))
+        self._order = sorted(self._groups, key=self._rank)
         self._uses: Counter[Any] = Counter()
         self._round: list[tuple[Hashable, ...]] = []
         for convention in dealt:
@@ -138,6 +138,10 @@ class Dealer:
         self._count(key)
         group = self._groups[key]
         return group[derive(self._secret, "convention", student_id) % len(group)]
+
+    def _rank(self, key: tuple[Hashable, ...]) -> int:
+        # Without the field `options`, so that a secret deals the objectives that it always did.
+        return derive(self._secret, self._groups[key][0][:-1])
 
     def _count(self, key: Sequence[Hashable]) -> None:
         self._uses.update([key, *key])

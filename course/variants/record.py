@@ -20,7 +20,8 @@ from ..assignment.exercise_list import OBJECTIVES
 from ..files import write_atomically
 from ..tables.roster import Student, is_safe_id
 
-FORMAT = 1
+# Format 2 added options. A file that has none is written as format 1, which every release reads.
+FORMAT = 2
 _RECORD_SUFFIX = ".dealt.json"
 
 
@@ -78,12 +79,17 @@ def derive(secret: bytes, *purpose: Any) -> int:
 def convention_to_json(convention: Convention) -> dict[str, Any]:
     """Return a convention as records and headers store it."""
     scales = {name: [list(scale) for scale in convention.objective(name)] for name in OBJECTIVES}
-    return {**convention._asdict(), **scales}
+    stored = {**convention._asdict(), **scales, "options": dict(convention.options)}
+    if not convention.options:
+        del stored["options"]
+    return stored
 
 
 def convention_from_json(data: Any) -> Convention:
     """Return the convention that `convention_to_json` wrote. Raise ValueError for anything else."""
-    convention = checked(Convention, data)
+    fields = checked(dict[str, Any], data)
+    options = checked(dict[str, str], fields.get("options", {}))
+    convention = checked(Convention, {**fields, "options": ()}).with_options(**options)
     scales = [scale for name in OBJECTIVES for scale in convention.objective(name)]
     in_range = all(0 < scale.divisor <= 100 and scale.power in (0, 1) for scale in scales)
     # The comparison finds a missing field, which would otherwise take its default.
@@ -141,14 +147,16 @@ class DealFiles:
         """Write the record, and note its size beside the secret. Call it while `locked`."""
         hands, personal, deal, questions = record
         rows = ",\n".join(json.dumps(_hand_to_json(hands[id])) for id in sorted(hands))
+        has_options = any(hand.convention and hand.convention.options for hand in hands.values())
+        version = FORMAT if has_options else 1
         head = json.dumps(
-            {"format": FORMAT, "deal": deal, "personal": personal, "questions": questions}
+            {"format": version, "deal": deal, "personal": personal, "questions": questions}
         )
         write_atomically(self.record_path, f'{head[:-1]}, "students": [\n{rows}\n]}}\n', 0o600)
         self._write_secret(secret, len(hands) if personal else 0)
 
     def _write_secret(self, secret: bytes, dealt: int) -> None:
-        content = json.dumps({"format": FORMAT, "secret": secret.hex(), "dealt": dealt})
+        content = json.dumps({"format": 1, "secret": secret.hex(), "dealt": dealt})
         write_atomically(self.secret_path, content + "\n", 0o600)
 
     def _state(self) -> tuple[bytes, Record]:
