@@ -101,6 +101,14 @@ class Result(NamedTuple):
     answers: tuple[float | str | None, ...] = ()
 
 
+class HandItem(NamedTuple):
+    """An item that staff mark by hand. A report says only whether it is answered."""
+
+    id: str
+    kind: Literal["written", "plot"]
+    points: float
+
+
 class Report(NamedTuple):
     """The verdict on one submission."""
 
