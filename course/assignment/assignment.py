@@ -17,6 +17,7 @@ from ridgemark.reference import PRESETS
 from ..tables.table import read_text
 from .deadlines import LatePolicy, read_deadlines
 from .exercise_list import ExercisePool, ListedExercise, read_entries
+from .hand_items import ListedHandItem
 from .story import Story
 from .toml_table import TomlTable
 
@@ -58,6 +59,7 @@ class Assignment(NamedTuple):
     own: Mapping[str, "Exercise | Question"]
     sources: tuple[Path, ...]
     story: Story = Story()
+    hand_items: tuple[ListedHandItem, ...] = ()
 
     def load(self, id: str) -> "Exercise | Question":
         """Return an exercise by its id, or by the name that the assignment gives it."""
@@ -103,7 +105,7 @@ def _read(path: Path) -> Assignment:
     due, late, extensions = read_deadlines(top)
     folder = path.absolute().parent
     own: dict[str, Exercise | Question] = {}
-    entries, pools, story = read_entries(top, partial(_find, folder, own))
+    entries, pools, hand_items, story = read_entries(top, partial(_find, folder, own))
     stand_ins = _stand_ins(top.table("stand_ins"), folder)
     rules = Rules(
         limits,
@@ -130,6 +132,7 @@ def _read(path: Path) -> Assignment:
         own=own,
         sources=(folder / path.name, *own_files, *stand_ins.values()),
         story=story,
+        hand_items=hand_items,
     )
 
 

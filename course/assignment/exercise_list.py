@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracles.oracle_task import Interface
 
+from .hand_items import ListedHandItem, is_hand_item, read_hand_item
 from .interface import INTERFACE_KEYS, read_interface
 from .story import Passage, Story, read_hints, read_markdown, read_story
 from .toml_table import TomlTable
@@ -39,38 +40,87 @@ class ExercisePool(NamedTuple):
     names: tuple[str, ...]
 
 
-def read_entries(
-    top: TomlTable, load: Loader
-) -> tuple[tuple[ListedExercise, ...], tuple[ExercisePool, ...], Story]:
-    """Return every listed exercise in order, including those in pools; the pools; and the story."""
+class ExerciseList(NamedTuple):
+    """All that the `exercises` list holds.
+
+    entries: every exercise that is graded automatically, in order, including those of `pools`.
+    """
+
+    entries: tuple[ListedExercise, ...]
+    pools: tuple[ExercisePool, ...]
+    hand_items: tuple[ListedHandItem, ...]
+    story: Story
+
+
+def read_entries(top: TomlTable, load: Loader) -> ExerciseList:
+    """Read and check the `exercises` list. `load` returns the exercise that an id names."""
     entries: list[ListedExercise] = []
-    pools = []
+    pools, hand_items = [], []
     passages: list[Passage] = []
     hints: Hints = {}
+    order: list[str] = []
     waiting: list[str] = []
     for item in _items(top, "exercises"):
         if "text" in item.values and not {"id", "kind"} & set(item.values):
             waiting.append(read_markdown(item.only(("text",)), "text"))
             continue
-        if "from" in item.values or "choose" in item.values:
+        if is_hand_item(item):
+            hand_items.append(_hand_item(item, hints))
+            names = [hand_items[-1].item.id]
+        elif "from" in item.values or "choose" in item.values:
             members = _members(item, load, hints)
-            choose = item.whole("choose", 1, len(members))
-            if choose < len(members):
-                pools.append(ExercisePool(choose, tuple(entry.name for entry in members)))
+            entries += members
+            names = [entry.name for entry in members]
+            if (choose := item.whole("choose", 1, len(members))) < len(members):
+                pools.append(ExercisePool(choose, tuple(names)))
         else:
-            members = [_entry(item, load, hints)]
-        entries += members
-        passages += [Passage(text, tuple(entry.name for entry in members)) for text in waiting]
+            entries.append(_entry(item, load, hints))
+            names = [entries[-1].name]
+        order += names
+        passages += [Passage(text, tuple(names)) for text in waiting]
         waiting = []
         if len(entries) > _MOST_ENTRIES:
             raise top.error("exercises", f"has more than {_MOST_ENTRIES} entries.")
+    if not entries:
+        raise top.error("exercises", "must list an exercise that is graded automatically.")
+    _refuse_repeats(top, entries, hand_items)
+    _refuse_missing_functions(top, entries, pools, load)
+    story = read_story(top, order, [*passages, *map(Passage, waiting)], hints)
+    return ExerciseList(tuple(entries), tuple(pools), tuple(hand_items), story)
+
+
+def _refuse_repeats(
+    top: TomlTable, entries: list[ListedExercise], hand_items: list[ListedHandItem]
+) -> None:
     names = [name for entry in entries for name in entry.interface.functions or (entry.id,)]
+    names += [listed.item.id for listed in hand_items]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise top.error("exercises", f"lists {repeated} twice.")
-    if not entries:
-        raise top.error("exercises", "holds only text, and no exercise.")
-    story = read_story(top, [*passages, *map(Passage, waiting)], hints)
-    return tuple(entries), tuple(pools), story
+
+
+def _refuse_missing_functions(
+    top: TomlTable, entries: list[ListedExercise], pools: list[ExercisePool], load: Loader
+) -> None:
+    """Refuse an experiment that calls a function which some students would not have written."""
+    pooled = {name for pool in pools for name in pool.names}
+    written: set[str] = set()
+    for entry in entries:
+        exercise = load(entry.id)
+        absent = [used for used in exercise.uses if used not in written]
+        if exercise.kind == "question" and absent:
+            remedy = "list that before it, unadapted and outside any pool"
+            raise top.error("exercises", f"has {entry.id}, which calls {absent[0]}: {remedy}.")
+        if entry.interface == Interface() and entry.name not in pooled:
+            written.add(entry.id)
+
+
+def _hand_item(item: TomlTable, hints: Hints) -> ListedHandItem:
+    given = read_hints(item)
+    item.values = {key: value for key, value in item.values.items() if key != "hint"}
+    listed = read_hand_item(item)
+    if given:
+        hints[listed.item.id] = given
+    return listed
 
 
 def _items(settings: TomlTable, key: str) -> Iterator[TomlTable]:
@@ -89,6 +139,8 @@ def _members(pool: TomlTable, load: Loader, hints: Hints) -> list[ListedExercise
     shared = {"points": pool.number("points", 0, _MOST_POINTS)} if "points" in pool.values else {}
     members = []
     for item in _items(pool, "from"):
+        if is_hand_item(item):
+            raise item.error("kind", "is for an item marked by hand, which cannot be in a pool.")
         item.values = {**shared, **item.values}
         members.append(_entry(item, load, hints))
     if len({entry.points for entry in members}) > 1:

@@ -30,25 +30,27 @@ class Story(NamedTuple):
 
     Each text is Markdown, or the name of a `.md` file in the assignment's folder.
 
+    order: the names of all problems, whether graded or marked by hand, as they are listed.
     hints: by the name of their exercise.
     data: the files in the assignment's folder that every student gets.
     """
 
     introduction: str = ""
+    order: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
     hints: Mapping[str, tuple[str, ...]] = {}
     data: tuple[str, ...] = ()
 
 
 def read_story(
-    top: TomlTable, passages: list[Passage], hints: Mapping[str, tuple[str, ...]]
+    top: TomlTable, order: list[str], passages: list[Passage], hints: Mapping[str, tuple[str, ...]]
 ) -> Story:
     """Return the story of an assignment file, given the parts that its `exercises` list holds."""
     introduction = read_markdown(top, "introduction") if "introduction" in top.values else ""
     data = top.texts("data")
     if len(data) > _MOST_DATA_FILES:
         raise top.error("data", f"names more than {_MOST_DATA_FILES} files.")
-    return Story(introduction, tuple(passages), hints, data)
+    return Story(introduction, tuple(order), tuple(passages), hints, data)
 
 
 def read_markdown(table: TomlTable, key: str) -> str:

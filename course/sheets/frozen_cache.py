@@ -12,7 +12,7 @@ from ..variants.practice_writer import frozen
 
 def frozen_in(folder: Path, task: OracleTask) -> Frozen | None:
     """Return the task's frozen form, from `folder` if it is there, or None if it has none."""
-    name = ascii([task.spec.id, task.convention.restricted(task.exercise.objectives)])
+    name = ascii([task.spec.id, task.convention])
     key = hashlib.sha256(name.encode()).hexdigest()
     cases, mistakes = folder / f"{key}.cases", folder / f"{key}.mistakes"
     if not cases.exists():
