@@ -3,8 +3,10 @@
 import ast
 import builtins
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 
 from ..errors import nearest
 from . import arithmetic_edits as arithmetic
@@ -14,9 +16,19 @@ from . import statement_edits as statements
 from .draft import Draft, Edit, Site
 
 _NAME = "another variable belongs here"
-_UNDEFINED = "this name is misspelt, or not imported"
-_LIBRARIES = {"np": "numpy", "numpy": "numpy", "scipy": "scipy"}
+_UNDEFINED = "this name is not defined, and another belongs here"
+_MODULES = {"np": "numpy as np", "numpy": "numpy", "scipy": "scipy"}
+_LIBRARIES = (
+    "numpy",
+    "numpy.linalg",
+    "math",
+    "scipy",
+    "scipy.optimize",
+    "collections",
+    "itertools",
+)
 _MOST_PARTS = 12
+_LONGEST_PART = 25
 
 
 class Candidates:
@@ -37,7 +49,15 @@ class Candidates:
         self._draft, self._forms, self._defined = draft, forms, defined
         self._sites = [site for site in draft.sites if site.node.lineno in lines]
         self._reached = [pair for pair in draft.statements if pair[0].lineno in lines]
-        self.rounds = (self._first, self._second, self._third, self._fourth, self._fifth)
+        self._parts_near: dict[int, list[str]] = {}
+        self.rounds = (
+            self._first,
+            self._second,
+            self._third,
+            self._twice,
+            self._fourth,
+            self._fifth,
+        )
 
     def _first(self) -> Iterator[Edit]:
         for site in self._sites:
@@ -46,8 +66,8 @@ class Candidates:
             yield from arithmetic.brackets(site)
             yield from arithmetic.orders(site)
             yield from arithmetic.constants(site)
-            yield from arithmetic.off_by_one(site)
             yield from arithmetic.surplus_terms(site)
+            yield from arithmetic.off_by_one(site)
             yield from calls.sibling_functions(site)
             yield from calls.scopes(site)
             yield from calls.arguments(site)
@@ -75,8 +95,25 @@ class Candidates:
             yield from arithmetic.missing_factors(site, self._numbers(site))
             yield from arithmetic.unusual_constants(site)
             yield from indices.usual_missing_indices(site)
-            if self._calls_own_function(site):
+            yield from indices.lookups(site, self._arrays(site))
+            if _calls_own_function(site.node):
                 yield from calls.missing_arguments(site)
+
+    def _twice(self) -> Iterator[Edit]:
+        """Make one of the likely edits at two places that read alike."""
+        draft, alike = self._draft, defaultdict(list)
+        everywhere = Candidates(draft, self._forms, range(len(draft.lines) + 1), self._defined)
+        for edit in chain(everywhere._first(), everywhere._second()):
+            if "\n" not in edit.text:
+                alike[draft.text[slice(*edit.span)], edit.text].append(edit)
+        for edits in alike.values():
+            if len(edits) == 2:
+                one, other = sorted(edits, key=lambda edit: edit.span)
+                if one.span[1] <= other.span[0]:
+                    text = one.text + draft.text[one.span[1] : other.span[0]] + other.text
+                    within = one.within if one.within == other.within else None
+                    span = one.span[0], other.span[1]
+                    yield Edit(draft, span, text, one.slip, one.node, within, other.node)
 
     def _fourth(self) -> Iterator[Edit]:
         for site in self._sites:
@@ -84,14 +121,14 @@ class Candidates:
             yield from calls.rarer_missing_steps(site)
             yield from indices.other_missing_indices(site, self._indices(site))
             yield from arithmetic.missing_terms(site, list(site.variables))
+            yield from arithmetic.missing_factors(site, self._parts(site)[:4])
         for statement, variables in self._reached:
             yield from statements.missing_updates(self._draft, statement, variables, self._alike)
 
     def _fifth(self) -> Iterator[Edit]:
         for site in self._sites:
-            arrays = [name for name in site.variables if name not in self._numbers(site)]
             parts = self._parts(site)
-            yield from arithmetic.missing_factors(site, arrays + parts)
+            yield from arithmetic.missing_factors(site, self._arrays(site) + parts[4:])
             yield from arithmetic.missing_terms(site, parts)
             if arithmetic.is_value(site):
                 yield from (site.becomes(part, "another value belongs here") for part in parts)
@@ -99,17 +136,15 @@ class Candidates:
     def _undefined_names(self, site: Site) -> Iterator[Edit]:
         """Try a near name, NumPy's function or an import for a name that nothing binds."""
         node = site.node
-        if isinstance(node, ast.Attribute) and self._draft.source(node.value) == "scipy":
-            module = f"__import__('scipy.{node.attr}').{node.attr}"
-            yield site.becomes(module, "this part of the library is not imported")
         if not isinstance(node, ast.Name) or not self._is_undefined(node.id):
             return
         if near := nearest(node.id, [*self._defined, *site.variables], 0.5):
             yield site.becomes(near, _UNDEFINED)
-        if node.id in _LIBRARIES or node.id in sys.stdlib_module_names:
-            yield site.becomes(f"__import__({_LIBRARIES.get(node.id, node.id)!r})", _UNDEFINED)
-        for home in ("_np", "_np.linalg", "__import__('scipy.optimize').optimize"):
-            yield site.becomes(f"{home}.{node.id}", _UNDEFINED)
+        lines = [f"from {library} import {node.id}" for library in _LIBRARIES]
+        if node.id in _MODULES or node.id in sys.stdlib_module_names:
+            lines = [f"import {_MODULES.get(node.id, node.id)}"]
+        for line in lines:
+            yield Edit(self._draft, (0, 0), f"{line}\n", "this name is not imported", node)
 
     def _is_undefined(self, name: str) -> bool:
         return not (name in self._own_names or name in self._defined or hasattr(builtins, name))
@@ -128,7 +163,7 @@ class Candidates:
             for name in site.variables:
                 if name != node.id and self._are_alike(name, node.id) == alike:
                     yield site.becomes(name, _NAME)
-        elif not alike and self._calls_own_function(site._replace(node=site.parent)):  # type: ignore[arg-type]
+        elif not alike and _calls_own_function(site.parent):
             for name in self._defined:
                 yield site.becomes(name, "another function belongs here")
 
@@ -137,8 +172,8 @@ class Candidates:
             for name in dict.fromkeys([*site.variables, *self._numbers(site)]):
                 yield site.becomes(name, "another value belongs here")
         elif arithmetic.is_value(site) and self._forms.get(getattr(site.node, "id", "")) == "whole":
-            for length in self._lengths(site):
-                yield site.becomes(length, "another value belongs here")
+            for other in (*self._lengths(site), *self._parts(site)[:4]):
+                yield site.becomes(other, "another value belongs here")
 
     def _are_alike(self, one: str, other: str) -> bool:
         forms = self._forms
@@ -154,23 +189,33 @@ class Candidates:
         single = [n for n in site.variables if self._forms.get(n, "number") in ("whole", "number")]
         return single + self._lengths(site)[:3]
 
+    def _arrays(self, site: Site) -> list[str]:
+        return [name for name in site.variables if "-D" in self._forms.get(name, "")]
+
     def _lengths(self, site: Site) -> list[str]:
-        return [f"len({name})" for name in site.variables if "-D" in self._forms.get(name, "")]
+        return [f"len({name})" for name in self._arrays(site)]
 
     def _indices(self, site: Site) -> list[str]:
         return [n for n in site.variables if self._forms.get(n, "whole") in ("whole", "1-D whole")]
 
     def _parts(self, site: Site) -> list[str]:
         """Return the short expressions that the function uses elsewhere, the nearest first."""
-        others = [
-            other
-            for other in self._draft.sites
-            if isinstance(other.node, ast.Subscript | ast.BinOp) and arithmetic.is_value(other)
-        ]
-        others.sort(key=lambda other: abs(other.node.lineno - site.node.lineno))
-        texts = dict.fromkeys(self._draft.atom(other.node) for other in others)
-        return [text for text in texts if len(text) <= 25][:_MOST_PARTS]
+        line = site.node.lineno
+        if line not in self._parts_near:
+            by_distance = sorted(self._all_parts, key=lambda part: abs(part[0] - line))
+            self._parts_near[line] = [*dict.fromkeys(text for _, text in by_distance)][:_MOST_PARTS]
+        return self._parts_near[line]
 
-    def _calls_own_function(self, site: Site) -> bool:
-        function = site.node.func if isinstance(site.node, ast.Call) else None
-        return isinstance(function, ast.Name) and not hasattr(builtins, function.id)
+    @cached_property
+    def _all_parts(self) -> list[tuple[int, str]]:
+        parts = [
+            (site.node.lineno, self._draft.atom(site.node))
+            for site in self._draft.sites
+            if isinstance(site.node, ast.Subscript | ast.BinOp)
+        ]
+        return [(line, text) for line, text in parts if len(text) <= _LONGEST_PART]
+
+
+def _calls_own_function(node: ast.AST) -> bool:
+    function = node.func if isinstance(node, ast.Call) else None
+    return isinstance(function, ast.Name) and not hasattr(builtins, function.id)

@@ -18,6 +18,7 @@ class Edit(NamedTuple):
     slip: the kind of slip that it mends, in words that do not give the edit away.
     node: the part of the code to point at.
     within: the whole expression that it changes, if any. Such edits are compiled together.
+    again: a second place at which the same stretch mends the same slip.
     """
 
     draft: "Draft"
@@ -26,6 +27,7 @@ class Edit(NamedTuple):
     slip: str
     node: ast.expr | ast.stmt
     within: Span | None = None
+    again: ast.expr | ast.stmt | None = None
 
     def applied_to(self, span: Span) -> str:
         """Return that stretch of the draft's text, with the edit made."""

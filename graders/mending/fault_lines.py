@@ -1,7 +1,6 @@
 """Turns a mend into the lines of the student's own file that it points at."""
 
 import ast
-import re
 from collections.abc import Collection
 
 from ..calling.caller import Caller
@@ -27,7 +26,12 @@ def locate(
     reach = runner.graph.reach(attempt.caller.function)
     if reach.may_change_interpreter or not all(s.is_inert for s in reach.statements):
         runner.close()  # A wrong edit may have changed what the file's top level made.
-    lines = [_fault_line(edit, number) for number, mend in enumerate(mends) for edit in mend.edits]
+    lines = [
+        _fault_line(edit._replace(node=node), number)
+        for number, mend in enumerate(mends)
+        for edit in mend.edits
+        for node in filter(None, (edit.node, edit.again))
+    ]
     if mends and _is_near_miss(mends[0]):
         return tuple(lines), attempt.caller._replace(patches=mends[0].patches)
     return tuple(lines), None
@@ -38,7 +42,7 @@ def _is_near_miss(mend: Mend) -> bool:
     draft = mend.edits[0].draft
     operations = sum(isinstance(node, _OPERATIONS) for node in ast.walk(draft.tree))
     is_work = operations >= _LEAST_OPERATIONS or not draft.statement.is_definition
-    return len(mend.edits) == 1 and is_work
+    return len(mend.edits) == 1 and not mend.edits[0].again and is_work
 
 
 def _fault_line(edit: Edit, number: int) -> FaultLine:
@@ -88,6 +92,4 @@ def _described(edit: Edit) -> str:
     lines = new[start : len(new) - same_end]
     indent = min(len(line) - len(line.lstrip()) for line in [*lines, *old[start : start + 1]])
     text = "\n".join(line[indent:] for line in lines)
-    return re.sub(r"__import__\('([\w.]+)'\)", lambda m: m[1].split(".")[0], text).replace(
-        "_np.", "np."
-    )
+    return text.replace("_np.", "np.")

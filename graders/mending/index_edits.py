@@ -64,6 +64,19 @@ def other_missing_indices(site: Site, counters: list[str]) -> Iterator[Edit]:
     yield from _indexed(site, (*_OTHER_PARTS, *by_counters))
 
 
+def lookups(site: Site, arrays: list[str]) -> Iterator[Edit]:
+    """Try the value as an index into each array, where a position was taken for what is there."""
+    is_base = isinstance(site.parent, ast.Attribute)
+    if (
+        is_value(site)
+        and not is_base
+        and isinstance(site.node, ast.Name | ast.Call | ast.Subscript)
+    ):
+        for array in arrays:
+            slip = "this is a position, and not the value at that position"
+            yield site.becomes(f"{array}[{site.draft.source(site.node)}]", slip)
+
+
 def _indexed(site: Site, parts: tuple[str, ...]) -> Iterator[Edit]:
     node = site.node
     is_target = isinstance(node, ast.Name) and isinstance(site.parent, ast.AugAssign | ast.Assign)

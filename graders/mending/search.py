@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..calling.runner import Reply
+from ..errors import nearest
 from ..sandbox.trials import SWITCH, Batch, Patch
 from ..scoring.attempt import Attempt
 from .candidates import Candidates
@@ -20,15 +21,25 @@ from .trying import OutOfWork, Trier
 
 _ALTERNATIVES_IN_BATCH = 24
 _MOST_DEFINITIONS = 8
+_MOST_NAMES = 200
 _LONGEST_DEFINITION = 8000
 _FURTHER_CASES = 5
 _MOST_CONFIRMATIONS = 8
 _MOST_LINES_SHOWN = 3
 _MOST_FIRST_EDITS = 3
-_ROUNDS_AFTER_FIRST_EDIT = 2
+_ROUNDS_AFTER_FIRST_EDIT = 3
 # In lines of code run. The whole search takes about a second for each million.
 _WORK_FOR_ONE_EDIT = 1_100_000
 _WORK_FOR_SECOND_EDIT = 120_000
+# For one call. An edit may do a few times the work of the original, and one that is stopped there
+# gets further tries, each with several times more.
+_LEAST_WORK = 500
+_MORE_WORK = 3
+_MORE_FOR_NEXT_TRY = 6
+_FURTHER_TRIES = 2
+_WORK_FOR_NEXT_TRY = 300_000
+_WORK_TO_CONFIRM = 30_000
+_CASES_SURVEYED = 5
 
 
 class Mend(NamedTuple):
@@ -46,6 +57,7 @@ def find_mends(attempt: Attempt, right_functions: Collection[str]) -> list[Mend]
     drafts = _drafts(attempt, right_functions)
     if not drafts or not (attempt.failing or attempt.must_not_change):
         return []
+    _load_what_was_meant(attempt)
     with np.errstate(all="ignore"):
         search = _Search(attempt, drafts, (), _WORK_FOR_ONE_EDIT)
         if mends := search.run(rounds=None):
@@ -57,6 +69,15 @@ def find_mends(attempt: Attempt, right_functions: Collection[str]) -> list[Mend]
             if mends := second.run(rounds=_ROUNDS_AFTER_FIRST_EDIT):
                 return mends[:1]
     return []
+
+
+def _load_what_was_meant(attempt: Attempt) -> None:
+    """Have the worker load a helper that only a misspelt name would have reached."""
+    runner = attempt.caller.runner
+    missing = attempt.failure.missing_name if attempt.failure else ""
+    if missing and (meant := nearest(missing, list(runner.graph.submission.main.binders), 0.5)):
+        runner.names = [*runner.names, meant]
+        runner.close()
 
 
 def _drafts(attempt: Attempt, right_functions: Collection[str]) -> list[Draft]:
@@ -94,7 +115,9 @@ class _Search:
         self._trier = Trier(attempt.caller, work)
         self._confirmations = 0
         self._progress: dict[Edit, float] = {}
-        self._set_aside: list[Edit] = []
+        self._each = _LEAST_WORK
+        self._unedited: Reply | None = None
+        self._repeats: dict[Draft, dict[int, int]] = {}
         self._cases: list[int] = list(earlier._cases) if earlier else _telling_cases(attempt)
 
     def run(self, rounds: int | None) -> list[Mend]:
@@ -105,26 +128,24 @@ class _Search:
             candidates = self._survey()
             for number in range(rounds or len(candidates[0].rounds)):
                 edits = _distinct(edit for each in candidates for edit in each.rounds[number]())
-                if mends := self._mends_among(edits, first_try=True):
+                if mends := self._mends_among(edits):
                     return mends
-                if number == 1 and (mends := self._try_set_aside()):
-                    return mends
-            return self._try_set_aside()
         except OutOfWork:
-            return []
+            pass
+        return []
 
     def promising(self) -> list[Edit]:
         """Return the edits that brought the function nearest to right, at different places."""
         best: dict[object, Edit] = {}
         for edit in sorted(self._progress, key=self._progress.__getitem__, reverse=True):
-            keeps_lines = "\n" not in edit.text
+            keeps_lines = "\n" not in edit.text and not edit.again
             if keeps_lines:
                 best.setdefault((edit.draft, edit.node.lineno), edit)
         return list(best.values())[:_MOST_FIRST_EDITS]
 
     def _put_failing_case_first(self) -> bool:
         for index in self._cases[: 2 * _FURTHER_CASES]:
-            (reply,) = self._trier.outcomes([Batch(self._patches())], index, generous=True)
+            (reply,) = self._trier.outcomes([Batch(self._patches())], index, _WORK_TO_CONFIRM)
             if self._merit(reply, index) < inf:
                 self._cases.insert(0, self._cases.pop(self._cases.index(index)))
                 return True
@@ -132,38 +153,54 @@ class _Search:
 
     def _survey(self) -> list[Candidates]:
         patches = [self._patch(draft, draft.text) for draft in self._drafts]
-        surveys = self._trier.survey(patches, self._cases[0])
-        main = self._attempt.caller.runner.graph.reach(self._attempt.caller.function)
+        surveys = {self._cases[0]: self._trier.survey(patches, self._cases[0])}
+        if not self._made and surveys[self._cases[0]].work > _LEAST_WORK / _MORE_WORK:
+            for index in _small_failing_cases(self._attempt)[1:_CASES_SURVEYED]:
+                surveys[index] = self._trier.survey(patches, index)
+        index = min(surveys, key=lambda index: surveys[index].work)
+        self._cases.insert(0, self._cases.pop(self._cases.index(index)))
+        survey = surveys[index]
+        if survey.stopped:
+            self._repeats = dict(zip(self._drafts, survey.lines))
+        else:
+            self._each = max(_LEAST_WORK, _MORE_WORK * survey.work)
+        (self._unedited,) = self._trier.outcomes([Batch(self._patches())], index, self._each)
+        modules = self._attempt.caller.runner.graph.reach(self._attempt.caller.function).statements
         candidates = []
-        for draft, (lines, forms) in zip(self._drafts, surveys):
-            if not draft.statement.is_definition:
-                lines = {1}
-            defined = main.statements[draft.statement].binders
-            candidates.append(Candidates(draft, forms, lines, list(defined)[:200]))
-        (self._unedited,) = self._trier.outcomes([Batch(self._patches())], self._cases[0])
+        for draft, lines, forms in zip(self._drafts, survey.lines, survey.forms):
+            defined = list(modules[draft.statement].binders)[:_MOST_NAMES]
+            reached = lines if draft.statement.is_definition else [1]
+            candidates.append(Candidates(draft, forms, reached, defined))
         return candidates
 
-    def _try_set_aside(self) -> list[Mend]:
-        """Give more time to the edits that were stopped, which may be right but slower."""
-        edits, self._set_aside = self._set_aside, []
-        return self._mends_among(edits, first_try=False)
-
-    def _mends_among(self, edits: Sequence[Edit], first_try: bool) -> list[Mend]:
-        index = self._cases[0]
+    def _mends_among(self, edits: Sequence[Edit]) -> list[Mend]:
+        index, each = self._cases[0], self._each
         before = self._merit(self._unedited, index)
-        survivors = []
-        for edit, reply in self._tried(edits, index, generous=not first_try):
-            merit = self._merit(reply, index)
-            if reply is None and first_try:
-                self._set_aside.append(edit)
-            elif merit == inf:
-                survivors.append(edit)
-            elif merit > before:
-                self._progress[edit] = merit
-        return self._confirmed(survivors)
+        for _ in range(1 + _FURTHER_TRIES):
+            survivors, stopped = [], []
+            for edit, reply in self._tried(edits, index, each):
+                merit = self._merit(reply, index)
+                if reply is None:
+                    stopped.append(edit)
+                elif merit == inf:
+                    survivors.append(edit)
+                elif merit > before:
+                    self._progress[edit] = merit
+            if mends := self._confirmed(survivors):
+                return mends
+            # They may be right but slower. Most are endless, so only the likeliest go on.
+            each *= _MORE_FOR_NEXT_TRY
+            stopped.sort(key=self._times_run, reverse=True)
+            edits = stopped[: _WORK_FOR_NEXT_TRY // each // (1 if self._repeats else 2)]
+        return []
+
+    def _times_run(self, edit: Edit) -> int:
+        """Return roughly how often an endless run passed the edit's line, as a power of ten."""
+        repeats, first = self._repeats.get(edit.draft, {}), edit.node.lineno
+        lines = range(first, first + edit.text.count("\n") + 1)
+        return len(str(max(repeats.get(line, 0) for line in lines)))
 
     def _confirmed(self, edits: list[Edit]) -> list[Mend]:
-        self._trier.allow_for_confirming()
         for passed, index in enumerate(self._cases[1 : 1 + _FURTHER_CASES]):
             self._progress.update(dict.fromkeys(edits, 100 + passed))
             edits = self._right_on(edits, index)
@@ -175,7 +212,9 @@ class _Search:
                 continue
             self._confirmations += 1
             mend = Mend((*self._made, edit), self._patches(edit))
-            whole = Attempt(self._attempt.caller._replace(patches=mend.patches))
+            whole = self._trier.on_all_cases(mend.patches)
+            if whole is None:
+                break
             if whole.passed and self._trier.passes_further_cases(mend.patches):
                 mends[line] = mend
             elif whole.failing:
@@ -187,7 +226,7 @@ class _Search:
         return list(mends.values())
 
     def _right_on(self, edits: Sequence[Edit], index: int) -> list[Edit]:
-        tried = self._tried(edits, index, generous=True)
+        tried = self._tried(edits, index, max(self._each, _WORK_TO_CONFIRM), is_confirming=True)
         # One that is only too slow to judge here is left for the run on all cases.
         right = {edit for edit, reply in tried if reply is None or self._merit(reply, index) == inf}
         return [edit for edit in edits if edit in right]
@@ -197,11 +236,11 @@ class _Search:
         return self._trier.merit(reply, index)
 
     def _tried(
-        self, edits: Sequence[Edit], index: int, generous: bool
+        self, edits: Sequence[Edit], index: int, each: int, is_confirming: bool = False
     ) -> Iterator[tuple[Edit, Reply | None]]:
         groups = list(_grouped(edits))
         batches = [Batch(self._patches(*group), len(group)) for group in groups]
-        replies = self._trier.outcomes(batches, index, generous)
+        replies = self._trier.outcomes(batches, index, each, is_confirming)
         return zip((edit for group in groups for edit in group), replies)
 
     def _patches(self, *group: Edit) -> tuple[Patch, ...]:
@@ -219,12 +258,16 @@ class _Search:
 
 def _telling_cases(attempt: Attempt) -> list[int]:
     """Return the cases in the order to try them: small ones that fail, and are no edge, first."""
-    task, failing = attempt.task, attempt.failing
-    small_first = sorted(range(len(task.cases)), key=lambda index: task.cases[index].size)
-    ordinary = [index for index in small_first if index in failing and not task.edge(index)]
-    first = (ordinary or [index for index in small_first if index in failing] or small_first)[0]
+    cases = attempt.task.cases
+    small_first = sorted(range(len(cases)), key=lambda index: cases[index].size)
     # Cases from all over the list tell more than the next smallest would.
-    return list(dict.fromkeys([first, *small_first[1::4], *small_first]))
+    return [*dict.fromkeys([*_small_failing_cases(attempt)[:1], *small_first[1::4], *small_first])]
+
+
+def _small_failing_cases(attempt: Attempt) -> list[int]:
+    task = attempt.task
+    ordinary = [index for index in attempt.failing if not task.edge(index)]
+    return sorted(ordinary or attempt.failing, key=lambda index: (task.cases[index].size, index))
 
 
 def _distinct(edits: Iterable[Edit]) -> list[Edit]:

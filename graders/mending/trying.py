@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..calling.caller import Caller
 from ..calling.runner import Reply
 from ..expectations import expectation_for
 from ..sandbox.session import Failure
 from ..sandbox.trials import STOPPED, Batch, Patch
+from ..scoring.attempt import Attempt
 from ..scoring.tolerance import is_within
 
 _CRASH = Reply(failure=Failure("Exception"))
-# In lines of code run, for one call. An edit may do this many times the work of the original.
-_MORE_WORK = 4
-_LEAST_WORK = 600
-_WORK_OF_SURVEY = 20_000
-_GENEROUS_WORK = 30_000
+# These are counted in lines of code run.
+_WORK_OF_SURVEY = 8000
 _WORK_FOR_CONFIRMING = 300_000
 _MOST_DEATHS = 2
 
@@ -25,48 +23,58 @@ class OutOfWork(Exception):
     """The search has done all the work that it may."""
 
 
+class Survey(NamedTuple):
+    """What one run did: its work, and whether it had to be stopped.
+
+    lines, forms: for each definition, how often each line ran, and the form of each variable.
+    """
+
+    work: int
+    stopped: bool
+    lines: list[dict[int, int]]
+    forms: list[dict[str, str]]
+
+
 class Trier:
     """Runs batches of edits through one way of calling the function, for a given total of work."""
 
     def __init__(self, caller: Caller, work: float) -> None:
         self._caller, self._task, self._left = caller, caller.task, work
-        self._reserve = self._deaths = 0
-        self._work_each = _LEAST_WORK
+        self._deaths = 0
         self._merits: dict[int, tuple[Reply, float]] = {}
 
-    def survey(self, patches: Sequence[Patch], index: int) -> list[tuple[set[int], dict[str, str]]]:
-        """Return, for each definition, the lines that a case reaches and its variables' forms."""
-        summary = self._caller.ask(
-            "survey", self._task.cases[index], patches, _WORK_OF_SURVEY
-        ).summary
+    def survey(self, patches: Sequence[Patch], index: int) -> Survey:
+        """Run the definitions as they are on one case, and return what they did."""
+        case = self._task.cases[index]
+        summary = self._caller.ask("survey", case, patches, _WORK_OF_SURVEY).summary
         try:
-            if not summary["stopped"]:
-                self._work_each = max(_LEAST_WORK, _MORE_WORK * int(summary["work"]))
             lines, forms = summary["lines"], summary["forms"]
-            return [
-                (set(lines[p.label]), {str(k): str(v) for k, v in forms[p.label].items()})
-                for p in patches
-            ]
+            survey = Survey(
+                int(summary["work"]),
+                bool(summary["stopped"]),
+                [{int(line): int(n) for line, n in lines[p.label].items()} for p in patches],
+                [{name: str(form) for name, form in forms[p.label].items()} for p in patches],
+            )
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
             raise OutOfWork from None  # The worker has died, or has made its answer up.
-
-    def allow_for_confirming(self) -> None:
-        """Keep work in hand for edits that have passed a case, even if the rest is used up."""
-        self._reserve = self._reserve or _WORK_FOR_CONFIRMING
+        self._left -= survey.work
+        return survey
 
     def outcomes(
-        self, batches: Sequence[Batch], index: int, generous: bool = False
+        self, batches: Sequence[Batch], index: int, each: int, is_confirming: bool = False
     ) -> list[Reply | None]:
         """Return what each alternative gives on a case, or None where it had to be stopped.
 
-        The list ends early where the work runs out.
+        Each may do `each` lines of work. The list ends early where the total runs out, of which
+        some is kept in hand for confirming the edits that have passed a case.
         """
         if not batches:
             return []
-        most = self._left + (self._reserve if generous else 0)
-        if most <= 0:
+        most = self._left + (_WORK_FOR_CONFIRMING if is_confirming else 0)
+        if most <= 0 and not is_confirming:
             raise OutOfWork
-        each = max(self._work_each, _GENEROUS_WORK) if generous else self._work_each
+        if most <= 0:
+            return []
         count = sum(batch.alternatives for batch in batches)
         case = self._task.cases[index]
         answered = self._caller.ask("try_edits", case, batches, each, most, most=count)
@@ -88,6 +96,15 @@ class Trier:
             expected = self._task.expected[index]
             self._merits[id(reply)] = reply, self._judged(reply, self._task.cases[index], expected)
         return self._merits[id(reply)][1]
+
+    def on_all_cases(self, patches: tuple[Patch, ...]) -> Attempt | None:
+        """Run edited code as if it were handed in. Return None if there is no work left for that."""
+        if self._left + _WORK_FOR_CONFIRMING <= 0:
+            return None
+        attempt = Attempt(self._caller._replace(patches=patches))
+        work = attempt.replies.summary.get("work")
+        self._left -= max(0, work) if isinstance(work, float) else inf
+        return attempt
 
     def passes_further_cases(self, patches: tuple[Patch, ...]) -> bool:
         """Return whether edited code is also right on cases that the search has not used."""

@@ -5,9 +5,12 @@ Work is counted in lines and calls, not in seconds, so that a search always ends
 
 import __future__
 
+import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial, wraps
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -22,6 +25,11 @@ _LARGEST_VALUE = 100_000
 # What compiling a character, and making a call from here, cost in lines.
 _WORK_OF_CHARACTER = 0.4
 _WORK_OF_TRIAL = 40
+_WORK_FOR_CASE, _WORK_FOR_ALL_CASES = 300_000, 2_000_000
+# An edit can make a single line take minutes, as n ** n ** n does. No right one comes near this.
+_LEAST_SECONDS = 0.05
+_SECONDS_FOR_LINE = 50e-6
+_WORK_OF_SLOW_TRIAL = 50_000
 
 
 class Patch(NamedTuple):
@@ -44,6 +52,10 @@ class _Stopped(BaseException):
     """The code has done more work than it may."""
 
 
+class _TooSlow(BaseException):
+    """A few lines have taken far longer than they could in right code."""
+
+
 Modules = dict[str, dict[str, Any]]
 
 
@@ -51,6 +63,7 @@ Modules = dict[str, dict[str, Any]]
 def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
     """Put the new definitions in the place of the old, under all their names, for a while."""
     saved: list[tuple[dict[str, Any], str, Any]] = []
+    known = {patch.module: set(modules[patch.module]) for patch in patches}
     try:
         for patch in patches:
             names = modules[patch.module]
@@ -69,13 +82,31 @@ def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
     finally:
         for names, name, value in reversed(saved):
             names[name] = value
+        for module, before in known.items():
+            for name in modules[module].keys() - before:
+                del modules[module][name]
+
+
+def metered(function: Callable[..., Any], meter: "Meter") -> Callable[..., Any]:
+    """Return the function, held to the work that an edit may do on all of an exercise's cases."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        left = min(_WORK_FOR_CASE, int(_WORK_FOR_ALL_CASES - meter.work))
+        try:
+            return meter.run(partial(function, *args, **kwargs), 0 if meter.has_stopped else left)
+        except _Stopped:
+            meter.has_stopped = True
+            raise
+
+    return call
 
 
 class Meter:
     """Counts the lines of the student's code and all calls, and stops a run that does too many."""
 
     def __init__(self) -> None:
-        self.work = 0.0
+        self.work, self.has_stopped = 0.0, False
 
     def run(
         self,
@@ -84,7 +115,7 @@ class Meter:
         watch: Callable[[FrameType, str], None] | None = None,
     ) -> Any:
         """Return what the action returns. `watch` sees each event in the student's frames."""
-        left = most
+        left, is_importing = most, False
 
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal left
@@ -96,16 +127,46 @@ class Meter:
             return on_line
 
         def on_call(frame: FrameType, event: str, _: Any) -> Any:
-            nonlocal left
+            nonlocal left, is_importing
+            if is_importing:
+                return None
+            # An import happens once, and a library must not be left half loaded.
+            is_importing = frame.f_code.co_name == "_find_and_load"
+            if is_importing:
+                return on_import
             left -= 1
             return on_line if "#" in frame.f_code.co_filename else None
 
-        sys.settrace(on_call)
-        try:
-            return action()
-        finally:
-            sys.settrace(None)
-            self.work += most - left + _WORK_OF_TRIAL
+        def on_import(frame: FrameType, event: str, _: Any) -> Any:
+            nonlocal is_importing
+            is_importing = event != "return"
+            return on_import
+
+        def on_alarm(*_: Any) -> None:
+            if not is_importing:
+                raise _TooSlow
+
+        with _alarm(_LEAST_SECONDS + most * _SECONDS_FOR_LINE, on_alarm):
+            sys.settrace(on_call)
+            try:
+                return action()
+            finally:
+                sys.settrace(None)
+                self.work += most - left + _WORK_OF_TRIAL
+
+
+@contextmanager
+def _alarm(cpu_seconds: float, handler: Callable[..., None]) -> Iterator[None]:
+    """Call the handler after that much CPU time. Windows has only the grader's own limit."""
+    if sys.platform == "win32":
+        yield
+        return
+    signal.signal(signal.SIGPROF, handler)
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds, cpu_seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def try_batches(
@@ -129,6 +190,9 @@ def try_batches(
             frame = channel.encode(meter.run(call, most_each), _LARGEST_VALUE)
         except _Stopped:
             return STOPPED
+        except _TooSlow:
+            meter.work += _WORK_OF_SLOW_TRIAL
+            return CRASHED
         except BaseException:
             return CRASHED
         if frame not in numbers:
@@ -160,15 +224,16 @@ def _pick(modules: Modules, number: int) -> None:
 def survey(
     modules: Modules, call: Callable[[], object], patches: Sequence[Patch], most: int
 ) -> dict[str, Any]:
-    """Make the call once, and report its work, the lines that ran and the variables' forms."""
-    lines: dict[str, set[int]] = {patch.label: set() for patch in patches}
+    """Make the call once, and report its work, its lines and the forms of its variables."""
+    lines: dict[str, Counter[int]] = {patch.label: Counter() for patch in patches}
     forms: dict[str, dict[str, str]] = {label: {} for label in lines}
 
     def watch(frame: FrameType, event: str) -> None:
         label = frame.f_code.co_filename
         if label in lines and (frame.f_lineno not in lines[label] or event != "line"):
-            lines[label].add(frame.f_lineno)
             forms[label].update({name: _form(value) for name, value in frame.f_locals.items()})
+        if label in lines:
+            lines[label][frame.f_lineno] += 1
 
     meter, stopped = Meter(), False
     try:

@@ -107,8 +107,12 @@ class Worker:
         self, name: str, cases: list[bytes], blank: float, patches: Sequence[trials.Patch]
     ) -> dict[str, Any]:
         """Call a function on each pickled case, and send each outcome as it comes."""
+        if not patches:
+            return self._call_on_each(name, cases, blank, _outcome)
+        meter = trials.Meter()
         with trials.patched(self._modules, patches):
-            return self._call_on_each(name, cases, blank)
+            summary = self._call_on_each(name, cases, blank, trials.metered(_outcome, meter))
+        return {**summary, "work": meter.work}
 
     def try_edits(
         self, name: str, case: bytes, batches: Sequence[trials.Batch], each: int, in_all: float
@@ -134,14 +138,16 @@ class Worker:
         refusal.check(outcome["value"])
         return outcome
 
-    def _call_on_each(self, name: str, cases: list[bytes], blank: float) -> dict[str, Any]:
+    def _call_on_each(
+        self, name: str, cases: list[bytes], blank: float, outcome: Callable[..., dict[str, Any]]
+    ) -> dict[str, Any]:
         function, self._blank = self._names.get(name), blank
         if not callable(function):
             return {"callable": False}
         older_numpy.used.clear()
         refusal.converted.clear()
         for case in cases:
-            if not self._answer(partial(_outcome, function, case)):
+            if not self._answer(partial(outcome, function, case)):
                 break
         return {
             "callable": True,
