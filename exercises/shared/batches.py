@@ -34,7 +34,7 @@ _LONG_RTOL = 0.02
 
 ANY_DRAW = r"""
         Draw the rows in any way, with or without replacement and from any generator, but
-        choose them anew for each step.
+        choose them anew for each step. An example shows the result of one such draw.
 """
 
 
