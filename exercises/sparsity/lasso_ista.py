@@ -24,7 +24,9 @@ def generate(draw: Draw) -> Inputs:
     shrinkage = draw.choice(0.2, 0.05, 0.5, 0.1, 0.3, 0.8, 0.15, 0.0)
     lam = lam_for(draw, "lasso", shrinkage * squares / 0.3, rows)
     steps = draw.choice(2, 1, 3, 4, 2, 3, 5, 0)
-    return {"w0": draw.numbers(columns), "X": X, "y": y, "lam": lam, "lr": lr, "steps": steps}
+    # In a single step a weight reaches 0 only if it starts near it.
+    w0 = draw.numbers(columns) / (4 if draw.fixed.get("small_start") else 1)
+    return {"w0": w0, "X": X, "y": y, "lam": lam, "lr": lr, "steps": steps}
 
 
 def flawed(
