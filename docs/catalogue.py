@@ -23,7 +23,7 @@ An assignment sets these in an exercise's `fixed`, as in `fixed = { from_zeros =
 |---|---|---|
 | `from_zeros` | `ridge_gd_history`, `ridge_sgd_in_order`, `lasso_ista_fit` | The start is zeros |
 | `from_zeros` | `ridge_sgd`, `softmax_sgd`, `logistic_minibatch` | The same |
-| `small_start` | `lasso_ista` | The start is near 0, which a single step needs to show the threshold |
+| `small_start` | `lasso_ista` | The start is near 0, so that one step shows the threshold |
 | `bias_settled` | `weights_converged` | The verdict never turns on the bias |
 | `equal_folds` | `rmse_by_fold`, `cv_rmse_curve` | `k` divides the number of rows |
 | `whole_folds` | `polynomial_fold_rmse` | Every point is in a fold |
