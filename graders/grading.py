@@ -139,7 +139,9 @@ def _mark(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Mar
                 lines, caller = locate(verdict, scorer.right_helpers(task))
                 if caller:
                     mended[names[task]] = caller
-            results[names[task]] = explained_result(verdict, deep)._replace(fault_lines=lines)
+            results[names[task]] = explained_result(verdict, deep, bool(lines))._replace(
+                fault_lines=lines
+            )
         notes = [note for runner in runners for note in _loading_notes(runner)]
     return _Marked(results, tuple(dict.fromkeys(notes)), mended)
 

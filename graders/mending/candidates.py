@@ -48,7 +48,14 @@ class Candidates:
     ) -> None:
         self._draft, self._forms, self._defined = draft, forms, defined
         self._sites = [site for site in draft.sites if site.node.lineno in lines]
-        self._reached = [pair for pair in draft.statements if pair[0].lineno in lines]
+        self._reached = [
+            (statement, variables)
+            for statement, variables in draft.statements
+            if not isinstance(statement, ast.ClassDef)
+            if any(
+                line in lines for line in range(statement.lineno, (statement.end_lineno or 0) + 1)
+            )
+        ]
         self._parts_near: dict[int, list[str]] = {}
         self.rounds = (
             self._first,
@@ -83,10 +90,9 @@ class Candidates:
             yield from calls.surplus_calls(site)
             yield from calls.other_products(site)
             yield from calls.common_missing_steps(site)
-        for statement, variables in self._draft.statements:
-            yield from statements.moves(self._draft, statement)
-            yield from statements.missing_starts(self._draft, statement, variables)
         for statement, _ in self._reached:
+            yield from statements.moves(self._draft, statement)
+            yield from statements.missing_starts(self._draft, statement)
             yield from statements.removals(self._draft, statement)
 
     def _third(self) -> Iterator[Edit]:
@@ -122,8 +128,8 @@ class Candidates:
             yield from indices.other_missing_indices(site, self._indices(site))
             yield from arithmetic.missing_terms(site, list(site.variables))
             yield from arithmetic.missing_factors(site, self._parts(site)[:4])
-        for statement, variables in self._reached:
-            yield from statements.missing_updates(self._draft, statement, variables, self._alike)
+        for statement, _ in self._reached:
+            yield from statements.missing_updates(self._draft, statement, self._alike)
 
     def _fifth(self) -> Iterator[Edit]:
         for site in self._sites:

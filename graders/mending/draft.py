@@ -1,6 +1,7 @@
 """Holds one of a student's definitions as text that is easy to edit, and describes an edit."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from ..source.statement import FUNCTIONS, Statement
 
 Span = tuple[int, int]
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_DOCSTRING = re.compile(r"^( +)(\"{3}|'{3})(?:[^\\]|\\.)*?\2$", re.MULTILINE | re.DOTALL)
 _UNEDITED = (ast.JoinedStr, ast.Raise, ast.Assert, ast.arguments)
 
 
@@ -82,6 +84,8 @@ class Draft:
         """Make the draft of a statement of the student's file."""
         assert statement.node
         text = ast.unparse(statement.node).strip()
+        # A course's docstrings are often longer than the code, and each try would compile them.
+        text = _DOCSTRING.sub(r"\1''", text)
         pairs = zip(_statements(ast.parse(text).body[0]), _statements(statement.node))
         return cls(statement, module, text, {new.lineno: old for new, old in pairs})
 

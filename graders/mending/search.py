@@ -4,6 +4,7 @@ Each edit is first tried on one small case. The few that get it right go on to f
 only then to all. The search is bounded by counts, so the same code always gives the same answer.
 """
 
+import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import inf
@@ -54,18 +55,20 @@ def find_mends(attempt: Attempt, right_functions: Collection[str]) -> list[Mend]
 
     The graded functions in `right_functions` are left as they are.
     """
-    drafts = _drafts(attempt, right_functions)
+    helpers = attempt.caller.setup.helpers
+    left_alone = {*right_functions, *(helpers.parameters if helpers else ())}
+    drafts = _drafts(attempt, left_alone)
     if not drafts or not (attempt.failing or attempt.must_not_change):
         return []
     _load_what_was_meant(attempt)
     with np.errstate(all="ignore"):
-        search = _Search(attempt, drafts, (), _WORK_FOR_ONE_EDIT)
+        search = _Search(attempt, drafts, left_alone, (), _WORK_FOR_ONE_EDIT)
         if mends := search.run(rounds=None):
             return mends
         for first in search.promising():
             edited = first.draft.with_text(first.edited)
             again = [edited if draft is first.draft else draft for draft in drafts]
-            second = _Search(attempt, again, (first,), _WORK_FOR_SECOND_EDIT, search)
+            second = _Search(attempt, again, left_alone, (first,), _WORK_FOR_SECOND_EDIT, search)
             if mends := second.run(rounds=_ROUNDS_AFTER_FIRST_EDIT):
                 return mends[:1]
     return []
@@ -80,12 +83,10 @@ def _load_what_was_meant(attempt: Attempt) -> None:
         runner.close()
 
 
-def _drafts(attempt: Attempt, right_functions: Collection[str]) -> list[Draft]:
+def _drafts(attempt: Attempt, left_alone: set[str]) -> list[Draft]:
     """Return the function's own definition and those that it uses, the nearest first."""
     runner, function = attempt.caller.runner, attempt.caller.function
-    helpers = attempt.caller.setup.helpers
-    left_alone = {*right_functions, *(helpers.parameters if helpers else ())} - {function}
-    drafts = []
+    drafts: list[Draft] = []
     for statement, module in runner.graph.reach(function).statements.items():
         is_code = statement.is_definition or (statement.is_inert and statement.is_assignment)
         is_last = all(module.binders[name][-1] is statement for name in statement.binds)
@@ -107,11 +108,13 @@ class _Search:
         self,
         attempt: Attempt,
         drafts: Sequence[Draft],
+        left_alone: Collection[str],
         made: tuple[Edit, ...],
         work: float,
         earlier: "_Search | None" = None,
     ) -> None:
         self._attempt, self._drafts, self._made = attempt, drafts, made
+        self._left_alone = left_alone
         self._trier = Trier(attempt.caller, work)
         self._confirmations = 0
         self._progress: dict[Edit, float] = {}
@@ -169,7 +172,8 @@ class _Search:
         candidates = []
         for draft, lines, forms in zip(self._drafts, survey.lines, survey.forms):
             defined = list(modules[draft.statement].binders)[:_MOST_NAMES]
-            reached = lines if draft.statement.is_definition else [1]
+            reached = set(lines) if draft.statement.is_definition else {1}
+            reached -= _lines_of_methods(draft, self._left_alone)
             candidates.append(Candidates(draft, forms, reached, defined))
         return candidates
 
@@ -254,6 +258,18 @@ class _Search:
     def _patch(self, draft: Draft, text: str) -> Patch:
         label = f"<edit#{self._drafts.index(draft)}>"
         return Patch(draft.module, label, text, tuple(draft.statement.binds))
+
+
+def _lines_of_methods(draft: Draft, names: Collection[str]) -> set[int]:
+    """Return the lines of those methods of a class that are named, each as `Class.method`."""
+    if not isinstance(draft.tree, ast.ClassDef):
+        return set()
+    return {
+        line
+        for method in draft.tree.body
+        if f"{draft.tree.name}.{getattr(method, 'name', '')}" in names
+        for line in range(method.lineno, (method.end_lineno or 0) + 1)
+    }
 
 
 def _telling_cases(attempt: Attempt) -> list[int]:

@@ -43,9 +43,7 @@ def kinds(draft: Draft, statement: ast.stmt) -> Iterator[Edit]:
             slip = "the value of this line is not kept"
         case ast.Expr(ast.Call(args=[*_, shown])):
             texts, slip = [f"return {source(shown)}"], "the value of this line is not kept"
-        case ast.Break() | ast.Continue() | ast.Pass():
-            texts, slip = ["break", "continue"], "another keyword belongs here"
-        case ast.Return():
+        case ast.Break() | ast.Continue() | ast.Pass() | ast.Return():
             texts, slip = ["break", "continue"], "another keyword belongs here"
         case ast.If(test) | ast.While(test):
             start = draft.span(statement)[0]
@@ -93,11 +91,11 @@ def moves(draft: Draft, parent: ast.stmt) -> Iterator[Edit]:
                 yield from _moves_out(draft, parent, statement, block)
     for block in _blocks(parent)[1:]:
         # The `else` of a loop that was meant for an `if`, or the other way round.
-        first, last = block[0].lineno - 1, _last_line(block[-1])
-        if draft.lines[first - 1].strip() == "else:":
+        top, bottom = block[0].lineno - 1, _last_line(block[-1])
+        if draft.lines[top - 1].strip() == "else:":
             for levels in (1, -1):
-                text = "\n".join(_shifted(draft.lines[first - 1 : last], levels))
-                yield Edit(draft, draft.line_span(first, last), text, _PLACE, block[0])
+                text = "\n".join(_shifted(draft.lines[top - 1 : bottom], levels))
+                yield Edit(draft, draft.line_span(top, bottom), text, _PLACE, block[0])
 
 
 def _moves_out(
@@ -128,7 +126,7 @@ def _shifted(lines: list[str], levels: int) -> list[str]:
     return [_INDENT * levels + line for line in lines]
 
 
-def missing_starts(draft: Draft, statement: ast.stmt, variables: tuple[str, ...]) -> Iterator[Edit]:
+def missing_starts(draft: Draft, statement: ast.stmt) -> Iterator[Edit]:
     """Try a total or a list started anew before a loop, and a return at a function's end."""
     if isinstance(statement, _LOOPS):
         for name in _updated_in(statement):
@@ -148,7 +146,7 @@ def missing_starts(draft: Draft, statement: ast.stmt, variables: tuple[str, ...]
 
 
 def missing_updates(
-    draft: Draft, statement: ast.stmt, variables: tuple[str, ...], alike: dict[str, list[str]]
+    draft: Draft, statement: ast.stmt, alike: dict[str, list[str]]
 ) -> Iterator[Edit]:
     """Try, in each block, a variable given another's value, counted up, or its bias cleared."""
     match statement:

@@ -98,7 +98,7 @@ class Trier:
         return self._merits[id(reply)][1]
 
     def on_all_cases(self, patches: tuple[Patch, ...]) -> Attempt | None:
-        """Run edited code as if it were handed in. Return None if there is no work left for that."""
+        """Run edited code as if it were handed in. Return None if no work is left for that."""
         if self._left + _WORK_FOR_CONFIRMING <= 0:
             return None
         attempt = Attempt(self._caller._replace(patches=patches))

@@ -63,6 +63,7 @@ Modules = dict[str, dict[str, Any]]
 def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
     """Put the new definitions in the place of the old, under all their names, for a while."""
     saved: list[tuple[dict[str, Any], str, Any]] = []
+    heirs: list[tuple[type, tuple[type, ...]]] = []
     known = {patch.module: set(modules[patch.module]) for patch in patches}
     try:
         for patch in patches:
@@ -73,6 +74,11 @@ def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
             flags = __future__.annotations.compiler_flag
             exec(compile(patch.text, patch.label, "exec", flags, dont_inherit=True), names)
             for name, value in old.items():
+                if isinstance(value, type):
+                    for subclass in list[type](value.__subclasses__()):
+                        heirs.append((subclass, subclass.__bases__))
+                        bases = (names[name] if b is value else b for b in subclass.__bases__)
+                        subclass.__bases__ = tuple(bases)
                 for other in modules.values():
                     if callable(value) and other is not names:
                         for alias in [alias for alias in other if other[alias] is value]:
@@ -82,6 +88,8 @@ def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
     finally:
         for names, name, value in reversed(saved):
             names[name] = value
+        for subclass, inherited in reversed(heirs):
+            subclass.__bases__ = inherited
         for module, before in known.items():
             for name in modules[module].keys() - before:
                 del modules[module][name]
