@@ -53,6 +53,7 @@ class Mistake(NamedTuple):
     `given` returns the inputs (or the `convention`) that the code acts as if it had been given.
     `returns` is a wrong implementation. `then` distorts a returned value. `on` names the one
     value that the mistake concerns. Of the mistakes that share a `slot`, a stack holds at most one.
+    `when` says under which conventions it is a mistake, if not under all.
     """
 
     id: str
@@ -62,6 +63,7 @@ class Mistake(NamedTuple):
     then: Callable[[Any, Case], Any] | None = None
     on: str = ""
     slot: str = ""
+    when: Callable[[Any], bool] | None = None
 
 
 def slips(flawed: Callable[..., Any]) -> Callable[..., Mistake]:
@@ -114,6 +116,7 @@ class Exercise(NamedTuple):
     roles: what each input stands for, by name, as one of `graders.roles.ROLES`. An empty string
         takes away the role that the name usually has.
     hints: by the id of a mistake, a sentence to add for the student when that mistake is named.
+    options: which of the convention's options the answer depends on.
     intermediates: the quantities on the way to the result, in order, each under the words that
         follow "is the right".
     """
@@ -136,6 +139,7 @@ class Exercise(NamedTuple):
     edges: Mapping[str, Callable[[Case], bool]] = NOTHING
     roles: Mapping[str, str] = NOTHING
     hints: Mapping[str, str] = NOTHING
+    options: tuple[str, ...] = ()
     intermediates: Mapping[str, Callable[[Case], Any]] = NOTHING
 
     @property
@@ -147,6 +151,11 @@ class Exercise(NamedTuple):
     def kind(self) -> str:
         """The word "code", which tells an exercise from a question."""
         return "code"
+
+    @property
+    def depends_on(self) -> tuple[str, ...]:
+        """The parts of a convention that the answer depends on, for `Convention.restricted`."""
+        return (*self.objectives, *self.options)
 
     @property
     def arguments(self) -> tuple[str, ...]:

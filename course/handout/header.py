@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ridgemark.graders.calling.runner import HINTS, MOST_FOR_NEAR_MISS, Rules
 from ridgemark.graders.errors import UnusableSubmission
-from ridgemark.graders.report import printable
+from ridgemark.graders.report import HandItem, printable
 from ridgemark.graders.sandbox.limits import Limits
 
 MARKER = "# ridgemark-variant:"
@@ -28,6 +28,7 @@ class StoredRules(NamedTuple):
     only_defined: bool
     hints: str = "line"
     near_miss: float = 0
+    by_hand: tuple[HandItem, ...] = ()
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":

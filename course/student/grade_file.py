@@ -121,7 +121,12 @@ def _grade(
     if job.practice:
         notes.append("This is practice: official grading uses other cases.")
     title = printable(job.title, 200)
-    return report._replace(title=title, practice=job.practice, notes=(*report.notes, *notes))
+    report = report._replace(title=title, practice=job.practice, notes=(*report.notes, *notes))
+    if only or not rules.by_hand:
+        return report
+    from .hand_results import with_hand_items
+
+    return with_hand_items(report, submission, rules.by_hand)
 
 
 def _job_from_assignment(source: str | None, student: str | None, seed: int) -> _Job:

@@ -61,7 +61,7 @@ def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
             exercise = catalogue.load(name)
             tasks[id] = OracleTask(
                 exercise,
-                convention.restricted(exercise.objectives),
+                convention.restricted(exercise.depends_on),
                 seed,
                 interface=_interface(**fields),
                 points=float(points),

@@ -80,7 +80,7 @@ class Planner:
         entry = self._entries[name]
         exercise = self.assignment.load(entry.id)
         if isinstance(exercise, Exercise):
-            convention = variant.convention.restricted(exercise.objectives)
+            convention = variant.convention.restricted(exercise.depends_on)
             return self._code_task(name, convention, variant.dealt)
         from ridgemark.graders.questions.question import QuestionTask
 

@@ -20,7 +20,8 @@ from .variants import Variant
 def frozen(task: OracleTask) -> Frozen | None:
     """Return a task's cases and mistakes as data, or None if its inputs or checks are code.
 
-    Of the other conventions only the presets are kept, since they give the stock answers.
+    Of the other conventions only two kinds are kept: the presets, since they give the stock
+    answers, and those that differ from the task's in one option alone.
     """
     objectives = task.exercise.objectives
     stock = {
@@ -30,9 +31,13 @@ def frozen(task: OracleTask) -> Frozen | None:
     }
 
     def rivals(output: str) -> Iterator[Suspect]:
-        for other, suspect in zip(task.convention.rivals(objectives), task.rivals(output)):
+        own = task.convention
+        for other, suspect in zip(own.rivals(task.exercise.depends_on), task.rivals(output)):
             poses = {(name, other.objective(name), other.bias_penalized) for name in objectives}
-            if poses & stock and (other.bias_penalized or other.ones == "first"):
+            is_stock = poses & stock and (other.bias_penalized or other.ones == "first")
+            changed = set(other.options) - set(own.options)
+            is_near = len(changed) == 1 and other._replace(options=own.options) == own
+            if is_near or (is_stock and other.has_default_options):
                 yield suspect
 
     try:

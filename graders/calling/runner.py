@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ..errors import GraderFault
-from ..report import Location, printable
+from ..report import HandItem, Location, printable
 from ..sandbox.channel import Garbled
 from ..sandbox.launcher import Launcher
 from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
@@ -38,6 +38,7 @@ class Rules(NamedTuple):
     not_graded: the course's required parts that the assignment leaves to its staff.
     hints: how much a student is shown of a proven edit: "none", its "line", or the "edit".
     near_miss: the share of its lost points that a function gets back if one edit mends it.
+    by_hand: the written and plot items, which staff mark.
     """
 
     limits: Limits = Limits()
@@ -47,6 +48,7 @@ class Rules(NamedTuple):
     not_graded: tuple[str, ...] = ()
     hints: str = "line"
     near_miss: float = 0
+    by_hand: tuple[HandItem, ...] = ()
 
 
 class Reply(NamedTuple):

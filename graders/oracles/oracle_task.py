@@ -71,7 +71,8 @@ class OracleTask(Task):
             _require(interface.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
         self.practice, self._interface = practice, interface
         self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
-        self.known_mistakes, self.oracle_outputs = exercise.mistakes, tuple(exercise.outputs)
+        self.known_mistakes = [m for m in exercise.mistakes if not m.when or m.when(convention)]
+        self.oracle_outputs = tuple(exercise.outputs)
         self.intermediates = exercise.intermediates
         self._mistaken: dict[tuple[Any, ...], Case] = {}
 
@@ -152,11 +153,11 @@ class OracleTask(Task):
 
     def rivals(self, output: str) -> Iterator[Suspect]:
         """Yield the answers that are right under other conventions."""
-        objectives = self.exercise.objectives
-        for rival in self.convention.rivals(objectives):
+        names = self.exercise.depends_on
+        for rival in self.convention.rivals(names):
             message = (
-                f"It is right for {rival.describe(objectives)}; "
-                f"your sheet asks for {self.convention.describe(objectives)}."
+                f"It is right for {rival.describe(names)}; "
+                f"your sheet asks for {self.convention.describe(names)}."
             )
             given = partial(lambda case, other: {"convention": other}, other=rival)
             yield self.suspect([Mistake("other-convention", message, given)], output, keep=False)

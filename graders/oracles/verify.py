@@ -61,7 +61,7 @@ def verify(
     with np.errstate(all="ignore"):
         problems += _constant_problems(tasks[0], launcher)
         exposures = []
-        for mistake in tasks[0].exercise.mistakes:
+        for mistake in tasks[0].known_mistakes:
             if exposure := _exposure(tasks, mistake, launcher):
                 exposures.append(exposure)
                 problems += _mistake_problems(exposure)
