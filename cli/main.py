@@ -21,6 +21,7 @@ COMMANDS = {
     "kit": "instructor.kit",
     "class": "instructor.grade_class",
     "bundle": "instructor.bundle",
+    "start": "start",
 }
 
 
