@@ -47,7 +47,8 @@ class Grade(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         """Load the subcommand of this name."""
-        return _instructors_only if IS_STUDENT else _command(COMMANDS[cmd_name])
+        is_absent = IS_STUDENT and COMMANDS[cmd_name].startswith("instructor.")
+        return _instructors_only if is_absent else _command(COMMANDS[cmd_name])
 
     def make_context(
         self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any
