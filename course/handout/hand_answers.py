@@ -116,8 +116,7 @@ def _by_owner(cells: Sequence[WorkCell], ids: Sequence[str]) -> Iterator[tuple[s
             if source.kind == "text":
                 continue
         elif source.kind == "text" and (heading := re.match(r"#+ (.*)", text)):
-            if named := _named_by(heading[1], ids):
-                section = named[0]
+            section = next(iter(_named_by(heading[1], ids)), section)
         labelled = [id for id in LABEL.findall(text) if id in ids]
         tagged = [id for id in ids if cell_name(id) in names]
         owner = next(iter(labelled or tagged), section)
