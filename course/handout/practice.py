@@ -112,6 +112,11 @@ def join_parts(parts: Iterable[bytes]) -> bytes:
     return _SIGNATURE + _NUMBER.pack(zlib.crc32(body)) + body
 
 
+def split_parts(content: bytes) -> list[bytes]:
+    """Return the parts that `join_parts` was given."""
+    return _parts(content[len(_SIGNATURE) + _NUMBER.size :])[::-1]
+
+
 def _parts(body: bytes) -> list[bytes]:
     """Split a file's body into its parts, and return them with the last one first."""
     parts: list[bytes] = []

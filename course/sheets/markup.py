@@ -11,7 +11,8 @@ from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from .typeset import equation, mathml
+from .formula_breaks import breakable
+from .typeset import equation, mathml, picture
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _MATHS = {"math_inline": False, "math_inline_double": True, "math_block": True}
@@ -41,7 +42,7 @@ def _parser() -> MarkdownIt:
         return f'<span class="formula">{markup}</span>\n' if _MATHS[token.type] else markup
 
     parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-    parser.enable(["table", "smartquotes"]).disable("image")
+    parser.enable(["table", "smartquotes"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for kind in _MATHS:
         parser.add_render_rule(kind, element)
@@ -58,10 +59,16 @@ def to_html(markdown: str) -> Markup:
     maths = [t for block in tokens for t in block.children or [block] if t.type in _MATHS]
     elements = mathml([(token.content, _MATHS[token.type]) for token in maths])
     for token, element in zip(maths, elements, strict=True):
-        token.meta["mathml"] = element
+        token.meta["mathml"] = breakable(element)
     for node in filter(_is_lettered, SyntaxTreeNode(tokens).children):
         node.attrs["class"] = "lettered"
     return Markup(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
+def image_addresses(markdown: str) -> list[str]:
+    """Return the address of each image in the Markdown."""
+    nodes = SyntaxTreeNode(_PARSER.parse(markdown)).walk()
+    return [str(node.attrs["src"]) for node in nodes if node.type == "image"]
 
 
 @lru_cache(maxsize=1024)
@@ -82,6 +89,8 @@ def _typst(node: SyntaxTreeNode) -> str:
     if kind in ("fence", "code_block"):
         language = typst_string(node.info) if node.info else "none"
         return f"#raw({typst_string(node.content.rstrip())}, block: true, lang: {language})\n\n"
+    if kind == "image":
+        return picture(typst_string(str(node.attrs["src"])), typst_string(node.content))
     inside = "".join(map(_typst, node.children))
     if kind == "link":
         return f"#link({typst_string(str(node.attrs['href']))})[{inside}];"

@@ -10,6 +10,8 @@ from tex2typst import tex2typst
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
+from . import formula_breaks
+
 # What tex2typst does not know, or writes in a way that Typst spaces badly or has renamed.
 _IN_LATEX = [
     (r"\\[bB]igg?[lrm]?(?![a-zA-Z])", ""),  # Typst sizes brackets by itself.
@@ -56,12 +58,29 @@ def mathml(formulas: list[tuple[str, bool]]) -> list[str]:
 @cache
 def mathml_style() -> str:
     """Return the CSS that the MathML elements rely on."""
-    return "".join(re.findall(r"(?s)<style>(.*?)</style>", _page("$x$")))
+    return "".join(re.findall(r"(?s)<style>(.*?)</style>", _page("$x$"))) + formula_breaks.STYLE
 
 
 def equation(latex: str, displayed: bool) -> str:
     """Return a LaTeX formula as a Typst equation, either displayed or in the line."""
     return f"$ {formula(latex)} $" if displayed else f"${formula(latex)}$"
+
+
+def picture(path: str, description: str) -> str:
+    """Return Typst source that centres an image, given two Typst strings. A large one is shrunk."""
+    return (
+        f"#align(center, layout(page => {{ let it = image.with({path}, alt: {description}); "
+        "let size = measure(it()); "
+        "it(width: size.width * calc.min(1, page.width / size.width, 10cm / size.height)) }));"
+    )
+
+
+def check_image(path: str, root: Path, name: str) -> None:
+    """Refuse an image that Typst cannot read. `path` leads to it from `root`."""
+    try:
+        _compiler(root).compile(f'#image("{path}")'.encode(), format="pdf")
+    except typst.TypstError as error:
+        raise UsageError(f"The image {name} cannot be read: {printable(error.message)}.") from None
 
 
 def pdf(source: str, root: Path | None) -> bytes:

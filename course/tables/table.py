@@ -47,14 +47,15 @@ class Table(NamedTuple):
 def read_text(path: Path, largest: int) -> str:
     """Read a file that an instructor wrote, in UTF-8."""
     try:
-        return _read_bytes(path, largest).decode("utf-8-sig")
+        return read_bytes(path, largest).decode("utf-8-sig")
     except UnicodeError:
         how = "" if path.suffix == ".toml" else ' (in Excel, "CSV UTF-8")'
         name = printable(str(path))
         raise UsageError(f"{name} is not UTF-8 text: save it as UTF-8{how}.") from None
 
 
-def _read_bytes(path: Path, largest: int) -> bytes:
+def read_bytes(path: Path, largest: int) -> bytes:
+    """Read a file that an instructor brought, and refuse one of more than `largest` bytes."""
     name = printable(str(path))
     try:
         with path.open("rb") as file:
@@ -78,7 +79,7 @@ def read_table(
     if suffix == ".xlsx":
         from .workbook import sheet_rows
 
-        numbered = enumerate(sheet_rows(name, _read_bytes(path, _LARGEST)), 1)
+        numbered = enumerate(sheet_rows(name, read_bytes(path, _LARGEST)), 1)
         rows = [TableRow(line, cells) for line, cells in numbered if _filled(cells)]
         delimiter = ","
     else:

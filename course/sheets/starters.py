@@ -1,0 +1,101 @@
+"""Writes the function that a student fills in, with a docstring and a runnable example."""
+
+import re
+from textwrap import indent
+from typing import Any
+
+import numpy as np
+
+from ridgemark.graders.diagnosis.example import call_text
+from ridgemark.graders.draw import Rng
+from ridgemark.graders.expectations import Close
+from ridgemark.graders.oracles.oracle_task import OracleTask
+
+from .examples import example_value, filled
+from .markup import one_line
+
+_WIDTH = 76
+_ROLES = {
+    "design_matrix": "one row for each data point",
+    "other_rows": "further rows, with the same columns",
+    "features": "one row for each data point, without a column of ones",
+    "targets": "the target of each row",
+    "weights": "the weights",
+    "weight_matrix": "the weights of several models",
+    "strength": "the strength of the penalty",
+    "step_size": "the size of a step",
+    "step_count": "the number of steps",
+    "tolerance": "the change below which to stop",
+}
+
+
+def starter(task: OracleTask) -> str:
+    """Return the source of the task's function, with a body that is still to be written."""
+    spec, case = task.spec, task.simplest()
+    title = one_line(task.exercise.title or spec.id).rstrip(".")
+    lines = [f"{title}. Your sheet has the definition.", ""]
+    if spec.arguments:
+        lines.append("Args:")
+    for name in spec.arguments:
+        meaning = _ROLES.get(task.roles.of(name))
+        kind = _kind(case.inputs[name])
+        lines.append(f"    {name}: {kind}; {meaning}." if meaning else f"    {name}: {kind}.")
+    lines.append("Returns:" if len(spec.returns) == 1 else "Returns, in this order:")
+    lines += [f"    {name}: {_kind(task.answer(case, name))}." for name in spec.returns]
+    text = "\n".join([*lines, "", *_doctest(task)]).replace("\\", "\\\\").replace('"""', "'''")
+    return (
+        f"def {spec.functions[0]}({', '.join(spec.arguments)}):\n"
+        f'    """{indent(text, "    ").lstrip()}\n    """\n'
+        "    raise NotImplementedError\n"
+    )
+
+
+def _kind(value: Any) -> str:
+    """Say in a few words what kind of value this is."""
+    if isinstance(value, Rng):
+        return "a NumPy random Generator"
+    if isinstance(value, np.ndarray) and value.ndim:
+        return "a NumPy array"
+    if isinstance(value, list | tuple):
+        of_arrays = any(isinstance(item, np.ndarray) for item in value)
+        return f"a {type(value).__name__}{' of NumPy arrays' if of_arrays else ''}"
+    if isinstance(value, bool | np.bool_):
+        return "True or False"
+    if isinstance(value, int | np.integer):
+        return "a whole number"
+    if isinstance(value, float | np.floating | np.ndarray):
+        return "a number"
+    return f"a {type(value).__name__}"
+
+
+def _doctest(task: OracleTask) -> list[str]:
+    """Return the worked example as the lines of an interactive session."""
+    spec, case = task.spec, task.simplest()
+    statements = [
+        f"{name} = {call_text('', (), [case.inputs[name]])[1:-1]}" for name in spec.arguments
+    ]
+    results = {name: _variable(name, spec.functions[0]) for name in spec.returns}
+    if any("pd." in statement for statement in statements):
+        statements.insert(0, "import pandas as pd")
+    call = f"{spec.functions[0]}({', '.join(spec.arguments)})"
+    statements.append(f"{', '.join(results.values())} = {call}")
+    lines = [line for statement in statements for line in _typed(statement)]
+    for name, expectation in task.expect(case).items():
+        value = example_value(task, case, name, expectation)
+        if isinstance(expectation, Close) and re.fullmatch(r"[-+\de.,\[\] ]+", value):
+            largest = np.abs(np.asarray(expectation.value, float)).max(initial=0)
+            slack = max(1e-3, 2 * (max(expectation.rtol, 1e-5) * largest + expectation.atol))
+            lines += [*_typed(f"np.allclose({results[name]}, {value}, atol={slack:.1g})"), "True"]
+        else:
+            lines += filled([f"{name} = {value}"], ">>> # ", ">>> #     ", _WIDTH)
+    return lines
+
+
+def _variable(output: str, function: str) -> str:
+    """Return a name to hold an output, which may itself be called anything."""
+    name = re.sub(r"\W+", "_", output).strip("_")
+    return name if name.isidentifier() and name not in (function, "lambda") else f"my_{name}"
+
+
+def _typed(statement: str) -> list[str]:
+    return filled([statement], ">>> ", "...     ", _WIDTH)
