@@ -20,7 +20,7 @@ _ROLES = {
     "other_rows": "further rows, with the same columns",
     "features": "one row for each data point, without a column of ones",
     "targets": "the target of each row",
-    "weights": "the weights",
+    "weights": "all the weights",
     "weight_matrix": "the weights of several models",
     "strength": "the strength of the penalty",
     "step_size": "the size of a step",
@@ -55,7 +55,7 @@ def _kind(value: Any) -> str:
     if isinstance(value, Rng):
         return "a NumPy random Generator"
     if isinstance(value, np.ndarray) and value.ndim:
-        return "a NumPy array"
+        return f"a {value.ndim}-D NumPy array"
     if isinstance(value, list | tuple):
         of_arrays = any(isinstance(item, np.ndarray) for item in value)
         return f"a {type(value).__name__}{' of NumPy arrays' if of_arrays else ''}"

@@ -29,8 +29,16 @@ def dealt_again(tmp_path_factory):
 
 
 def problems(course, student):
+    """Each problem's text, with what it takes from an earlier problem written out."""
     notebook = nbformat.read(course / "sheets/students" / student / "submit.ipynb", as_version=4)
-    return [cell.source for cell in notebook.cells if cell.source.startswith("## Problem")]
+    texts = [cell.source for cell in notebook.cells if cell.source.startswith("## Problem")]
+
+    def quoted(reference):
+        pattern = r"\$\$ J.*?\$\$" if "objective" in reference[0] else r"`X` has shape.*?penalized"
+        return re.search(pattern, texts[int(reference[1]) - 1], re.S)[0]
+
+    references = r"(?:the objective \$J\(w\)\$ of|`X` is laid out as in) Problem (\d+)"
+    return [re.sub(references, quoted, text) for text in texts]
 
 
 def values(problem):

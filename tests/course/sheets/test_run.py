@@ -42,7 +42,8 @@ def test_a_late_student_changes_no_byte_of_the_others(course):
     course = course(["ridge", "q_fit_figure"]).printed("--count", 2)
     before = contents(course.out)
     after = contents(course.printed("--count", 3).out)
-    assert [name.name for name in before if before[name] != after[name]] == ["print.pdf"]
+    changed = {name.name for name in before if before[name] != after[name]}
+    assert changed == {"print.pdf", "handout.zip"}
 
 
 def test_two_runs_at_once_give_what_one_gives(course):

@@ -71,7 +71,8 @@ def test_a_questions_answer_is_in_the_key_alone_whatever_the_templates_ask(cours
     course = with_question(course)
     course.write("templates/sheets/notebook_problem.md.j2", "{{ problem }}")
     course.printed()
-    assert holders(course.key(), answer(course)) == {"key.pdf", "solution.py", "practice.ridgemark"}
+    keys = {"key.pdf", "solution.py", "solution.ipynb", "practice.ridgemark"}
+    assert holders(course.key(), answer(course)) == keys
     for giveaway in (answer(course), "Long multiplication", "It is a sum"):
         assert holders(course.handout(), giveaway) == set()
 
