@@ -118,6 +118,7 @@ exercise = Exercise(
             lambda c: {"fold": c.fold - 1},
             slot="fold",
         ),
-        *common_penalty_mistakes("ridge"),
+        # The function places the ones itself, so no error shows at which end they stand.
+        *(m for m in common_penalty_mistakes("ridge") if m.id != "wrong-weight-free"),
     ],
 )

@@ -123,6 +123,7 @@ exercise = Exercise(
         slip("rmse", "The error is rooted; take no root.", error=lambda r: np.mean(r**2) ** 0.5),
         slip("rows-summed", "The squares are summed, not averaged.", error=lambda r: r @ r),
         *pipeline_slips(slip, "val"),
-        *common_penalty_mistakes("ridge"),
+        # The function places the ones itself, so no error shows at which end they stand.
+        *(m for m in common_penalty_mistakes("ridge") if m.id != "wrong-weight-free"),
     ],
 )
