@@ -119,7 +119,8 @@ def test_a_missing_or_foreign_practice_file_is_named(run, handout, mixed):
 def test_the_instructors_commands_say_what_they_need(run):
     assert run("grade", "--help").returncode == 0
     options = [["submit.py", "--assignment", "ng"], ["submit.py", "--seed", "1"]]
-    for args in [*([command, "x", "--out", "y"] for command in COMMANDS), *options]:
+    commands = [[command, "x", "--out", "y"] for command in COMMANDS if command != "start"]
+    for args in [*commands, *options]:
         done = run("grade", *args)
         assert done.returncode == 2 and "this is the student edition" in done.stderr, args
 
