@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from random import Random
 
 import numpy as np
 
@@ -18,12 +17,34 @@ _BREAKS = (r"(?<=\]\],) ", r"(?<=[\])],) ", r"(?<=,) ")
 _ROUNDING_ERROR = re.compile(r"-?[\d.]+e-(1[4-9]|[2-9]\d|\d{3})\b")
 
 
-def worked_example(task: OracleTask) -> str:
-    """Return the simplest case as a call to paste, with the oracle's answer in comments."""
-    spec, case = task.spec, task.simplest()
+def example_case(task: OracleTask) -> Case:
+    """Return the simplest case, with another seed if its own happens to shuffle nothing."""
+    case = task.simplest()
+    generator = next((name for name, value in case.inputs.items() if isinstance(value, Rng)), None)
+    if generator is None or not _is_unshuffled(case.result):
+        return case
+    reseeded = (case.but(**{generator: Rng(seed)}) for seed in range(1, 50))
+    return next((other for other in reseeded if not _is_unshuffled(other.result)), case)
+
+
+def _is_unshuffled(split: object) -> bool:
+    """Return whether this is a split of rows with a part that is a run, such as 3, 4, 5."""
+    if not isinstance(split, list | tuple):
+        return False
+    parts = [part for part in split if isinstance(part, np.ndarray) and part.dtype.kind == "i"]
+    return any(part.size > 1 and np.ptp(part) == part.size - 1 for part in parts)
+
+
+def worked_example(task: OracleTask, case: Case) -> str:
+    """Return the case as a call to paste, with the oracle's answer in comments."""
+    spec = task.spec
     call = call_text(spec.id, spec.arguments, [case.inputs[name] for name in spec.arguments])
-    hang = " " * (len(spec.id) + 1 if len(spec.id) < 20 else 4)
-    lines = filled(re.split(r"(?<=,) (?=\w+=)", call), "", hang)
+    lines = [call]
+    if len(call) > _WIDTH:
+        # An array has a line of its own, which keeps the call readable when a phone wraps it.
+        arguments = re.split(r"(?<=[\])],) (?=\w+=)| (?=\w+=(?:np|\[))", call[len(spec.id) + 1 :])
+        lines = [f"{spec.id}("]
+        lines += [line for argument in arguments for line in filled([argument], "  ", "    ")]
     for name, expectation in task.expect(case).items():
         value = example_value(task, case, name, expectation)
         lines += filled([f"{name} = {value}"], "# ", "# " + " " * (len(name) + 4))
@@ -32,25 +53,8 @@ def worked_example(task: OracleTask) -> str:
 
 def example_value(task: OracleTask, case: Case, output: str, expectation: Expectation) -> str:
     """Return a right value of one output as text."""
-    value = task.answer(case, output)
-    if not isinstance(expectation, Partition):
-        return _ROUNDING_ERROR.sub("0", shown(value, 6))
-    if any(isinstance(given, Rng) for given in case.inputs.values()):
-        value = _shuffled(value, expectation)
-    return shown(value, 6) + ", for example"
-
-
-def _shuffled(parts: Sequence[Sequence[int]], expectation: Partition) -> Sequence[Sequence[int]]:
-    """Return a right split that looks random, since one in order would teach the wrong thing."""
-    rows, stream = np.concatenate(parts).tolist(), Random(0)
-    ends = np.cumsum([len(part) for part in parts])[:-1]
-    for _ in range(100):
-        rows.sort(key=lambda row: stream.random())
-        split = [part.tolist() for part in np.split(np.array(rows), ends)]
-        is_scattered = all(np.ptp(part) >= len(part) for part in split if len(part) > 1)
-        if is_scattered and not expectation.complaint(split):
-            return split
-    return parts
+    value = _ROUNDING_ERROR.sub("0", shown(task.answer(case, output), 6))
+    return f"{value}, for example" if isinstance(expectation, Partition) else value
 
 
 def filled(

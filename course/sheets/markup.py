@@ -97,7 +97,7 @@ def _typst(node: SyntaxTreeNode) -> str:
     if kind == "table":
         columns = len(node.children[0].children[0].children)
         return f"#align(center, table(columns: {columns}, {inside}))\n\n"
-    if kind == "paragraph" and node.next_sibling and node.next_sibling.type in _DISPLAYS:
+    if kind == "paragraph" and _leads_to_display(node):
         # So that no page starts with a bare formula.
         return f"#block(sticky: true, width: 100%, par[{inside}])\n\n"
     if _is_lettered(node):
@@ -105,6 +105,12 @@ def _typst(node: SyntaxTreeNode) -> str:
     if kind == "list_item":
         inside = inside.rstrip()
     return _WRAPPERS.get(kind, "{}").format(inside)
+
+
+def _leads_to_display(paragraph: SyntaxTreeNode) -> bool:
+    if any(node.type == "image" for node in paragraph.walk()):
+        return False  # Typst would drop the image from an explicit paragraph.
+    return paragraph.next_sibling is not None and paragraph.next_sibling.type in _DISPLAYS
 
 
 def _is_lettered(node: SyntaxTreeNode) -> bool:

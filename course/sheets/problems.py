@@ -9,7 +9,7 @@ from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.report import points
 
 from . import solutions
-from .examples import worked_example
+from .examples import example_case, worked_example
 from .markup import one_line
 from .starters import starter
 
@@ -39,18 +39,18 @@ class Problem(NamedTuple):
 
 def coding_problem(task: OracleTask, solution: str, render: Callable[..., str]) -> Problem:
     """Return the problem for a coding exercise, with `solution` as its answer."""
-    spec, exercise = task.spec, task.exercise
+    spec, exercise, case = task.spec, task.exercise, example_case(task)
     text = render(
         "exercise.md",
         spec=spec,
         statement=notation.statement(exercise, task.convention),
         fixed=solutions.fixed(task),
         adapted=list(spec.returns) != list(exercise.outputs),
-        example=worked_example(task),
+        example=worked_example(task, case),
     )
     answer = render("exercise_key.md", spec=spec, solution=solution.strip())
     title = one_line(exercise.title or spec.id)
-    return Problem(spec.id, title, points(spec.points), text, answer, starter(task))
+    return Problem(spec.id, title, points(spec.points), text, answer, starter(task, case))
 
 
 def question_problem(task: Any, title: str, render: Callable[..., str]) -> Problem:

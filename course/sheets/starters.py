@@ -8,6 +8,7 @@ import numpy as np
 
 from ridgemark.graders.diagnosis.example import call_text
 from ridgemark.graders.draw import Rng
+from ridgemark.graders.exercise import Case
 from ridgemark.graders.expectations import Close
 from ridgemark.graders.oracles.oracle_task import OracleTask
 
@@ -29,9 +30,12 @@ _ROLES = {
 }
 
 
-def starter(task: OracleTask) -> str:
-    """Return the source of the task's function, with a body that is still to be written."""
-    spec, case = task.spec, task.simplest()
+def starter(task: OracleTask, case: Case) -> str:
+    """Return the source of the task's function, with a body that is still to be written.
+
+    `case` is the example in its docstring.
+    """
+    spec = task.spec
     title = one_line(task.exercise.title or spec.id).rstrip(".")
     lines = [f"{title}. Your sheet has the definition.", ""]
     if spec.arguments:
@@ -42,7 +46,9 @@ def starter(task: OracleTask) -> str:
         lines.append(f"    {name}: {kind}; {meaning}." if meaning else f"    {name}: {kind}.")
     lines.append("Returns:" if len(spec.returns) == 1 else "Returns, in this order:")
     lines += [f"    {name}: {_kind(task.answer(case, name))}." for name in spec.returns]
-    text = "\n".join([*lines, "", *_doctest(task)]).replace("\\", "\\\\").replace('"""', "'''")
+    text = (
+        "\n".join([*lines, "", *_doctest(task, case)]).replace("\\", "\\\\").replace('"""', "'''")
+    )
     return (
         f"def {spec.functions[0]}({', '.join(spec.arguments)}):\n"
         f'    """{indent(text, "    ").lstrip()}\n    """\n'
@@ -68,9 +74,9 @@ def _kind(value: Any) -> str:
     return f"a {type(value).__name__}"
 
 
-def _doctest(task: OracleTask) -> list[str]:
+def _doctest(task: OracleTask, case: Case) -> list[str]:
     """Return the worked example as the lines of an interactive session."""
-    spec, case = task.spec, task.simplest()
+    spec = task.spec
     statements = [
         f"{name} = {call_text('', (), [case.inputs[name]])[1:-1]}" for name in spec.arguments
     ]

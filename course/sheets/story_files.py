@@ -31,6 +31,7 @@ class StoryFiles:
 
     Each image is copied into `typst_root`, under a name by which the Markdown then refers to it.
 
+    hand_items: those of the assignment, with their statements read and their hints added.
     data: the files that every student gets, by name.
     """
 
@@ -48,6 +49,13 @@ class StoryFiles:
         self._passages = [p._replace(text=self._markdown(p.text)) for p in story.passages]
         self.closing = "\n\n".join(p.text for p in self._passages if not p.before)
         self._hints = {id: list(map(self._markdown, texts)) for id, texts in story.hints.items()}
+        # The hints of these go into the statement, as the directions for answering must end it.
+        self.hand_items = [
+            listed._replace(
+                text=_hinted(self._markdown(listed.text), self._hints.pop(listed.item.id, ()))
+            )
+            for listed in assignment.hand_items
+        ]
         self.data = self._data(story.data)
 
     def woven(self, problems: Sequence[Problem]) -> list[Problem]:
@@ -56,10 +64,8 @@ class StoryFiles:
         for problem in problems:
             lead = [passage.text for passage in waiting if problem.id in passage.before]
             waiting = [passage for passage in waiting if problem.id not in passage.before]
-            hints = [f"*Hint.* {hint}" for hint in self._hints.get(problem.id, ())]
             text = self._with_images(problem.text, self._folder)
-            if hints:
-                text = "\n\n".join([text.rstrip(), *hints]) + "\n"
+            text = _hinted(text, self._hints.get(problem.id, ()))
             told.append(problem._replace(text=text, lead="\n\n".join(lead)))
         return told
 
@@ -82,6 +88,7 @@ class StoryFiles:
             return markdown
         # The parser decides what is an image, since code may show the same characters.
         addresses = {unquote(address) for address in markup.image_addresses(markdown)}
+        addresses -= self._data_urls.keys()
 
         def copied(match: re.Match[str]) -> str:
             address = unquote(match[2].strip("<>"))
@@ -138,3 +145,7 @@ class StoryFiles:
         if real in self._private or real.name.startswith("."):
             raise UsageError(f"{shown} is for staff alone, so it cannot go on the sheets.")
         return path
+
+
+def _hinted(statement: str, hints: Sequence[str]) -> str:
+    return "\n\n".join([statement.rstrip(), *(f"*Hint.* {hint}" for hint in hints)])

@@ -122,7 +122,7 @@ class SheetMaker:
         """Return all that the sheet asks, in order, with the story around it."""
         problems = [self._problem(task, variant) for task in plan.tasks]
         order = self._assignment.story.order
-        for listed in self._assignment.hand_items:
+        for listed in self.story.hand_items:
             earlier = order[: order.index(listed.item.id)]
             places = [n for n, problem in enumerate(problems, 1) if problem.id in earlier]
             problems.insert(max(places, default=0), hand_problem(listed))

@@ -43,6 +43,8 @@ exercise = Question(
     generate,
     title="How λ moves with the budget C",
     statement=r"""
+        *Weight decay* adds a penalty to the error: $\lambda$ times the sum of the squared weights.
+
         A least-squares problem has the unique solution $w = {{ w }}$. Minimizing its error subject
         to $w^\top w \le C$ gives the same weights as weight decay with some $\lambda \ge 0$. What
         happens to that $\lambda$ when $C$ goes from {{ before }} to {{ after }}?

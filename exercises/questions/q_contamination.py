@@ -46,7 +46,10 @@ exercise = Question(
     "q_contamination",
     generate,
     title="Which errors are contaminated",
-    statement="""
+    statement=r"""
+        A model's *true error* is its mean error on new data. An estimate of it is *unbiased* if,
+        over many data sets, it is on average neither too low nor too high.
+
         An engineer splits the rows at random into a training, a validation and a test set, and fits
         weights on the training set alone. The engineer {{ steps[0] }}. Then the engineer
         {{ steps[1] }}. Everything else was fixed in advance. Which of the finished model's three

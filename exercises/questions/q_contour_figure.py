@@ -19,12 +19,14 @@ FREE = Option("unconstrained", "", "That point has the least error of all, but i
 
 def plot(left: int, ball: Array, centre: Array, axes: Array, reach: float, marks: Array) -> Panel:
     """Contours about `centre`, of which the one at `reach` touches the ball."""
-    panel = Panel(
-        (left, 6, 250, 250),
-        (centre[0] / 2 - 2.3, centre[0] / 2 + 2.3),
-        (centre[1] / 2 - 2.3, centre[1] / 2 + 2.3),
-    )
+    xs, ys = (middle / 2 + np.array([-2.3, 2.3]) for middle in centre)
+    panel = Panel((left, 6, 250, 250), xs.tolist(), ys.tolist())
     panel.line(ball[::3, 0], ball[::3, 1], fill="#e4e4e4")
+    # The axes show that a corner of the L1 ball is where one weight is zero.
+    panel.line(xs, [0, 0], dashed=True, thin=True)
+    panel.line([0, 0], ys, dashed=True, thin=True)
+    panel.label(xs[1], 0, "u", -9, -10)
+    panel.label(0, ys[1], "v", 10, 10)
     for share in (0.4, 0.7, 1, 1.3):
         across, up = (centre + share * reach * CIRCLE[::3] @ axes).T
         panel.line(across, up, thin=True)
@@ -76,10 +78,11 @@ exercise = Question(
     "q_contour_figure",
     generate,
     title="Where a contour meets the L1 and the L2 ball",
-    statement="""
-        The ellipses are contours of one training error, as a function of two weights. The weights
-        must stay in the shaded region: an L1 ball on the left, an L2 ball on the right. In each
-        picture, which marked point has the least error that is allowed?
+    statement=r"""
+        The axes are two weights, $u$ and $v$. Each ellipse joins the points of equal training
+        error, which is least at their centre. The weights must stay in the shaded region: the *L1
+        ball* $|u| + |v| \leq 1$ on the left, and the *L2 ball* $u^2 + v^2 \leq 1$ on the right. In
+        each picture, which marked point has the least error that is allowed?
     """,
     working="""
         The error grows outwards from the ellipses' centre, so the best allowed point is where a

@@ -65,7 +65,7 @@ exercise = Question(
         $$ {{ ridge.formula }} $$
 
         With $\lambda = {{ lam }}$, take one step of gradient descent on $J$ from $w = {{ start }}$,
-        with step size $\eta = {{ lr }}$. What is the new $w = (w_0, w_1)$?
+        with step size $\eta = {{ lr }}$. What are the two new weights?
     """,
     working=r"""
         The residuals are $X w - y = {{ residuals }}$. The first term has the gradient

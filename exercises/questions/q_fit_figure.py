@@ -48,7 +48,10 @@ exercise = Question(
     "q_fit_figure",
     generate,
     title="Underfitting and overfitting in a picture",
-    statement="""
+    statement=r"""
+        A fit *underfits* if it is too stiff to follow the trend in the data, and *overfits* if it
+        follows their noise too.
+
         The figure shows three polynomials, each fitted by least squares to the same ten noisy
         points. Which one underfits, and which one overfits?
     """,

@@ -9,8 +9,12 @@ _JOINT = "That one models how the inputs of each class are distributed: it is ge
 _DIRECT = "That one goes straight from the input to the label: it is discriminative."
 MODELS = {
     "generative": [
-        Option("naive-bayes", "Naive Bayes on word counts.", _JOINT),
-        Option("gaussian-bayes", "Gaussian naive Bayes.", _JOINT),
+        Option("naive-bayes", "Naive Bayes, which counts each class's words.", _JOINT),
+        Option(
+            "gaussian-bayes",
+            "Gaussian naive Bayes, which fits a bell curve to each feature in each class.",
+            _JOINT,
+        ),
         Option(
             "class-gaussians", "One Gaussian fitted to each class, combined by Bayes' rule.", _JOINT
         ),
@@ -20,10 +24,8 @@ MODELS = {
     ],
     "discriminative": [
         Option("logistic", "Logistic regression.", _DIRECT),
-        Option(
-            "logistic-map", "Logistic regression with a Gaussian prior on its weights.", _DIRECT
-        ),
-        Option("perceptron", "The perceptron.", _DIRECT),
+        Option("logistic-map", "Logistic regression with a penalty on its weights.", _DIRECT),
+        Option("perceptron", "The perceptron, which moves a line when it errs.", _DIRECT),
         Option("network", "A neural network trained on the log loss of the labels.", _DIRECT),
     ],
 }
@@ -32,7 +34,7 @@ _OF_DIRECT = "That describes a discriminative classifier, which has no model of 
 TRAITS = {
     "generative": [
         Option("samples", "It can draw new inputs that resemble a given class.", _OF_JOINT),
-        Option("joint", "It is fitted to the joint likelihood of inputs and labels.", _OF_JOINT),
+        Option("joint", "It is fitted to the joint probability of inputs and labels.", _OF_JOINT),
         Option("density", "It can say how probable an input is.", _OF_JOINT),
         Option("marginal", "It can sum a missing feature out of its own model.", _OF_JOINT),
     ],
@@ -43,7 +45,7 @@ TRAITS = {
             _OF_DIRECT,
         ),
         Option("no-density", "It leaves the distribution of the inputs unmodelled.", _OF_DIRECT),
-        Option("boundary", "It learns the posterior or the boundary directly.", _OF_DIRECT),
+        Option("boundary", "It learns the boundary between the classes directly.", _OF_DIRECT),
     ],
 }
 
@@ -59,7 +61,11 @@ exercise = Question(
     "q_generative",
     generate,
     title="Generative and discriminative classifiers",
-    statement="""
+    statement=r"""
+        A *generative* classifier learns what the inputs of each class look like, and asks which
+        class would most likely have produced a new one. A *discriminative* one learns only how the
+        label depends on the input.
+
         Which model is **{{ kind }}**? And which trait marks a classifier as **{{ other }}**?
     """,
     working="""

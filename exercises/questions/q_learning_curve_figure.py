@@ -53,7 +53,10 @@ exercise = Question(
     "q_learning_curve_figure",
     generate,
     title="Bias and variance on learning curves",
-    statement="""
+    statement=r"""
+        A model has *high bias* if it is too simple to fit even its training rows well, and *high
+        variance* if its fit depends much on which rows it was given.
+
         The figure shows three models' learning curves, on the same axes. The validation error is
         solid, the training error is dashed, and the thin level line is the error you aim for. With
         all the rows, which model suffers from high bias, and which from high variance?

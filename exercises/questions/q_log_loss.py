@@ -51,7 +51,11 @@ exercise = Question(
     generate,
     title="A sigmoid and a log loss",
     statement=r"""
-        A logistic regression has the weights $w = {{ w }}$. The row $x = {{ x }}$, whose first
+        Logistic regression gives the positive class the probability $\sigma(x^\top w)$, where
+        $\sigma(z) = 1 / (1 + e^{-z})$. The *log loss* on a row is minus the logarithm of the
+        probability that it gives to the row's true class.
+
+        A model has the weights $w = {{ w }}$. The row $x = {{ x }}$, whose first
         entry is the constant for the bias, belongs to the **{{ truth }}** class. What probability
         $p$ does the model give to the positive class, and what is the log loss on this row? Use
         the natural logarithm and no penalty, and do not round $p$ on the way.

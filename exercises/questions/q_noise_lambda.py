@@ -38,6 +38,8 @@ exercise = Question(
     generate,
     title="The best λ and the two kinds of noise",
     statement=r"""
+        *Weight decay* adds a penalty to the error: $\lambda$ times the sum of the squared weights.
+
         Polynomials of order {{ order }} are fitted with weight decay to a small data set. Consider
         two separate changes.
 

@@ -59,7 +59,8 @@ exercise = Question(
     generate,
     title="A one-vs-all decision",
     statement=r"""
-        Four logistic regressions were each trained on one class against the rest.
+        Four logistic regressions were each trained on one class against the rest. Each gives its
+        class the probability $1 / (1 + e^{-x^\top w})$, and the likeliest class is predicted.
 
         | Class | Weights, the bias first |
         |---|---|

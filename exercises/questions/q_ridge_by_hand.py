@@ -40,11 +40,12 @@ exercise = Question(
     generate,
     title="Ridge on three points",
     statement=r"""
-        The rows $x_1 = {{ X[0] }}$, $x_2 = {{ X[1] }}$ and $x_3 = {{ X[2] }}$ have the targets
-        $y = {{ y }}$, so $N = 3$ and $d = 2$. {{ bias }} With $\lambda = {{ lam }}$, which
-        $w = (w_0, w_1)$ minimizes this?
+        The rows $x_1 = {{ X[0] }}$, $x_2 = {{ X[1] }}$ and $x_3 = {{ X[2] }}$ have the targets $y =
+        {{ y }}$, so $N = 3$ and $d = 2$. {{ bias }} Ridge regression minimizes
 
         $$ {{ ridge.formula }} $$
+
+        With $\lambda = {{ lam }}$, which two weights does it find?
     """,
     working=r"""
         Dividing $J$ by the factor on its first sum leaves $\alpha = {{ alpha }}$ on the second. The

@@ -40,7 +40,7 @@ SOUND = [
 UNSOUND = [
     Option(
         "lasso-solve",
-        "The lasso, by solving the normal equations with a constant added to the diagonal.",
+        "The lasso, by least squares' linear system with a constant added to its diagonal.",
         "A constant on the diagonal gives ridge. The lasso has no such closed form.",
     ),
     Option(
@@ -83,7 +83,12 @@ exercise = Question(
     "q_solver_choice",
     generate,
     title="Which solver suits which penalty",
-    statement="""
+    statement=r"""
+        To the squared error, *ridge* adds the L2 penalty $\sum_j w_j^2$, the *lasso* adds the L1
+        penalty $\sum_j |w_j|$, and the *elastic net* adds some of each. *Logistic regression* has a
+        smooth, convex loss that is not quadratic. *Newton's method* steps towards the minimizer of
+        a quadratic approximation, and a *line search* shortens that step until the objective falls.
+
         A plan works if, on any data, it reaches the objective's minimizer or converges to it. In
         the first list, which one plan **works**? In the second, which one **fails**?
     """,

@@ -50,7 +50,8 @@ exercise = Question(
     title="The best λ on a validation curve",
     statement=r"""
         A model was fitted with $\lambda = 10^k$ for eight values of $k$. The figure shows its
-        validation error (solid) and its training error (dashed). Which $k$ should you choose?
+        validation error (solid) and its training error (dashed). Which $k$ gives the model that
+        should do best on new data?
     """,
     working=r"""
         The validation error is least at $k = {{ answer.value }}$. To the left the model overfits,

@@ -53,6 +53,9 @@ exercise = Question(
     generate,
     title="The VC penalty and a regularizer",
     statement=r"""
+        The *VC bound* limits a classifier's true error to its training error plus a penalty, which
+        grows with how many labellings the set that it was chosen from can produce.
+
         Two classifiers take the sign of a polynomial in one variable. They were learned from
         equally many points{% if orders[0] == orders[1] %}, both from the same set: all polynomials
         of order at most {{ orders[0] }}{% else %}: $g$ from all polynomials of order at most

@@ -66,10 +66,10 @@ def misreadings(
 
 
 def entries(values: Array, wrong: list[Wrong]) -> list[Number]:
-    """A part for each weight, from the right vector and the wrong ones."""
+    """A part for each of two weights, from the right vector and the wrong ones."""
     return [
-        Number(value, [item._replace(value=item.value[j]) for item in wrong], name=f"w{j}")
-        for j, value in enumerate(values)
+        Number(value, [item._replace(value=item.value[j]) for item in wrong], name=name)
+        for j, (value, name) in enumerate(zip(values, ("first", "second"), strict=True))
     ]
 
 

@@ -337,6 +337,14 @@ def q_contour_figure(sheet):
 
 
 @solver
+def q_corner_figure(sheet):
+    letters = q_contour_figure(sheet)
+    touching = sheet.values["marks"]["l1"]["abcde".index(letters[0])]
+    assert sorted(abs(touching)) == pytest.approx([0, 1])
+    return letters
+
+
+@solver
 def q_own_data(sheet):
     name, text = sheet.posed.data_file
     table, course = np.loadtxt(text.splitlines(), delimiter=",", skiprows=1), sheet.course
