@@ -68,7 +68,7 @@ def unusual_operators(site: Site) -> Iterator[Edit]:
     if isinstance(site.node, ast.BinOp) and type(site.node.op) in SIGNS:
         own = SIGNS[type(site.node.op)]
         left, right = site.draft.atom(site.node.left), site.draft.atom(site.node.right)
-        for sign in ("+", "-", "*", "/", "@"):
+        for sign in ("+", "-", "*", "/") if site.dimensions == 0 else ("+", "-", "*", "/", "@"):
             if sign != own and sign not in CONFUSED_SIGNS[own].split():
                 yield site.becomes(f"{left} {sign} {right}", _OPERATOR)
         if own in "*@":
@@ -76,6 +76,12 @@ def unusual_operators(site: Site) -> Iterator[Edit]:
         if own == "/":
             yield site.becomes(f"_np.linalg.solve({right}, {left})", _OPERATOR)
             yield site.becomes(f"_np.linalg.inv({right})", _OPERATOR)
+        if own == "+":
+            joined = f"_np.concatenate([{left}, {right}])"
+            yield site.becomes(joined, "this adds the entries, and does not join the arrays")
+        if own == "*" and isinstance(site.node.left, ast.List) and site.node.left.elts:
+            each = f"[{site.draft.source(site.node.left.elts[0])} for _ in range({right})]"
+            yield site.becomes(each, "this repeats one object, and makes no copies of it")
         if own == "**":
             yield site.becomes(f"_np.linalg.inv({left})", _OPERATOR)
 
@@ -162,8 +168,8 @@ def unusual_constants(site: Site) -> Iterator[Edit]:
             other_type = float(value) if isinstance(value, int) else int(min(value, 1e9))
             for other in (other_type, 0.5, -1, 1e-10, 1e-6, 10_000, f"-{INFINITY}", INFINITY):
                 yield site.becomes(str(other), _NUMBER)
-        case ast.expr() if is_value(site) and not isinstance(site.node, ast.Tuple):
-            for number in ("0", "1", "2", "-1"):
+        case ast.expr() if is_value(site) and not site.dimensions:
+            for number in ("0", "1", "-1") if site.is_index else ("0", "1", "2"):
                 yield site.becomes(number, "a constant belongs here")
 
 
@@ -187,30 +193,38 @@ def off_by_one(site: Site) -> Iterator[Edit]:
 
 def missing_constants(site: Site) -> Iterator[Edit]:
     """Try the expression negated, doubled, halved, squared or moved by one."""
-    if is_term(site):
-        atom = site.draft.atom(site.node)
+    if not is_term(site) or site.is_index:
+        return
+    atom = site.draft.atom(site.node)
+    if not _is_operand_of(site, ast.Mult, ast.Div, ast.MatMult):
         yield site.becomes(f"-{atom}", "check the sign")
-        for text in (f"2 * {atom}", f"{atom} / 2", f"{atom} + 1", f"{atom} - 1", f"1 - {atom}"):
+        yield site.becomes(f"2 * {atom}", _MISSING_TERM)
+        yield site.becomes(f"{atom} / 2", _MISSING_TERM)
+    if not _is_operand_of(site, ast.Add, ast.Sub):
+        for text in (f"{atom} + 1", f"{atom} - 1", f"1 - {atom}"):
             yield site.becomes(text, _MISSING_TERM)
-        yield site.becomes(f"{atom} ** 2", "an operation on this value is missing")
-        yield site.becomes(f"1 / {atom}", "an operation on this value is missing")
+    yield site.becomes(f"{atom} ** 2", "an operation on this value is missing")
+    yield site.becomes(f"1 / {atom}", "an operation on this value is missing")
 
 
 def missing_factors(site: Site, factors: list[str]) -> Iterator[Edit]:
     """Try the expression times each of these, and over each."""
-    # In a product, a factor on one operand is the same as a factor on the whole.
-    in_product = isinstance(getattr(site.parent, "op", None), ast.Mult | ast.Div | ast.MatMult)
-    if is_term(site) and not (in_product and isinstance(site.parent, ast.BinOp)):
+    in_product = _is_operand_of(site, ast.Mult, ast.Div, ast.MatMult)
+    if is_term(site) and not in_product and not site.is_index:
         atom = site.draft.atom(site.node)
         for factor in factors:
             yield site.becomes(f"{atom} * {factor}", _MISSING_TERM)
             yield site.becomes(f"{atom} / {factor}", _MISSING_TERM)
 
 
+def _is_operand_of(site: Site, *operators: type) -> bool:
+    """Return whether an edit of this operand would do no more than one of the whole."""
+    return isinstance(site.parent, ast.BinOp) and isinstance(site.parent.op, operators)
+
+
 def missing_terms(site: Site, terms: list[str]) -> Iterator[Edit]:
     """Try the expression plus each of these, and less each."""
-    in_sum = isinstance(getattr(site.parent, "op", None), ast.Add | ast.Sub)
-    if (is_term(site) or is_count(site)) and not (in_sum and isinstance(site.parent, ast.BinOp)):
+    if (is_term(site) or is_count(site)) and not _is_operand_of(site, ast.Add, ast.Sub):
         atom = site.draft.atom(site.node)
         for term in terms:
             yield site.becomes(f"{atom} + {term}", _MISSING_TERM)

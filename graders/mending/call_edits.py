@@ -28,7 +28,7 @@ _FAMILIES = [
         "abs sign square sqrt",
         "floor ceil round int float",
         "hstack vstack concatenate column_stack stack array",
-        "inv pinv transpose",
+        "inv pinv transpose invert",
         "any all",
         "append extend",
         "diag trace diagonal",
@@ -55,6 +55,7 @@ _OPTIONS = {
     "keepdims=True": _REDUCTIONS,
     "dtype=float": _MAKERS,
     "dtype=int": _MAKERS,
+    "dtype=bool": {"zeros", "ones"},
     "replace=False": {"choice"},
     "reverse=True": {"sort", "sorted"},
     "increasing=True": {"vander"},
@@ -62,12 +63,20 @@ _OPTIONS = {
     "start=1": {"enumerate"},
     "kind='stable'": {"argsort"},
 }
-_COMMON_STEPS = ("{}.T", "abs({})", "{}.copy()", "_np.array({})", "_np.sum({})", "_np.sqrt({})")
+_COMMON_STEPS = ("abs({})", "_np.sqrt({})")
+_COMMON_ARRAY_STEPS = ("{}.T", "{}.copy()", "_np.array({})", "_np.sum({})")
 _RARER_STEPS = (
-    *("_np.mean({})", "_np.diag({})", "_np.exp({})", "_np.log({})", "_np.sign({})", "len({})"),
-    *("_np.max({})", "_np.maximum({}, 0)", "_np.linalg.inv({})", "_np.ravel({})", "list({})"),
-    *("int({})", "float({})", "sorted({})", "_np.array({}, dtype=float)", "_np.sum({} ** 2)"),
-    *("_np.array({}, dtype=int)", "{} * _np.eye(len({}))"),
+    *("_np.exp({})", "_np.log({})", "_np.sign({})", "_np.maximum({}, 0)", "int({})"),
+    *("float({})", "{} * _np.sign({})"),
+)
+_RARER_ARRAY_STEPS = (
+    *("_np.mean({})", "_np.diag({})", "len({})", "_np.max({})", "_np.linalg.inv({})"),
+    *("_np.ravel({})", "list({})", "sorted({})", "_np.array({}, dtype=float)"),
+    *("_np.sum({} ** 2)", "_np.array({}, dtype=int)"),
+)
+_LOOPS_OVER = (
+    *("range({})", "range(len({}))", "enumerate({})", "zip(*{})", "reversed({})"),
+    *("_np.ravel({})", "{}.T", "{}.items()"),
 )
 _FUNCTION = "another function belongs here"
 _MISSING_STEP = "an operation on this value is missing"
@@ -201,9 +210,12 @@ def arguments(site: Site) -> Iterator[Edit]:
                     yield site.becomes(f"_np.eye({draft.source(size)})", _FUNCTION)
     if len(given) == 1 and not options:
         yield site.becomes(f"{function} * ({given[0]})", "an operator is missing")
-        yield site.becomes(f"{function}[{given[0]}]", "check the kind of brackets")
-    if not every:
-        yield site.becomes(function, "this is not a function")
+    if given and not options:
+        yield site.becomes(f"{function}[{', '.join(given)}]", "check the kind of brackets")
+    if not every or (isinstance(call.func, ast.Name) and isinstance(site.parent, ast.Call)):
+        yield site.becomes(function, "this is not to be called here")
+    if name in ("max", "min") and len(every) == 1:
+        yield called(*every, f"key={every[0]}.get")
 
 
 def other_products(site: Site) -> Iterator[Edit]:
@@ -236,24 +248,55 @@ def missing_arguments(site: Site) -> Iterator[Edit]:
 
 def common_missing_steps(site: Site) -> Iterator[Edit]:
     """Try the value transposed, copied, summed, or with another common step applied."""
-    yield from _with_steps(site, _COMMON_STEPS)
+    yield from _with_steps(site, _COMMON_STEPS, _COMMON_ARRAY_STEPS)
     if isinstance(site.parent, ast.For | ast.comprehension) and site.parent.iter is site.node:
         items = site.draft.source(site.node)
-        for text in ("range({})", "range(len({}))", "enumerate({})", "zip(*{})", "reversed({})"):
+        for text in _LOOPS_OVER:
             yield site.becomes(text.format(items), "check what the loop runs over")
 
 
 def rarer_missing_steps(site: Site) -> Iterator[Edit]:
     """Try the value with one of the less common steps applied."""
-    yield from _with_steps(site, _RARER_STEPS)
+    yield from _with_steps(site, _RARER_STEPS, _RARER_ARRAY_STEPS)
 
 
-def _with_steps(site: Site, steps: tuple[str, ...]) -> Iterator[Edit]:
-    is_list = isinstance(site.node, ast.List | ast.ListComp)
-    is_base = isinstance(site.parent, ast.Attribute | ast.Subscript) and is_value(site)
-    if isinstance(site.node, ast.Constant):
+def _with_steps(
+    site: Site, for_any: tuple[str, ...], for_arrays: tuple[str, ...]
+) -> Iterator[Edit]:
+    node, parent = site.node, site.parent
+    if not is_value(site) or isinstance(node, ast.Constant):
         return
-    if is_term(site) or (is_list and is_value(site)) or is_base:
-        atom = site.draft.atom(site.node)
-        for step in steps:
-            yield site.becomes(step.replace("{}", atom), _MISSING_STEP)
+    steps: list[str] = []
+    if is_term(site) and not site.is_index:
+        steps += for_any
+    # A row or an entry is taken from a variable, which needs no step before that.
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
+    if site.dimensions != 0 and not (is_indexed and isinstance(node, ast.Name)):
+        steps += for_arrays
+    elif is_indexed:
+        steps += [step for step in for_arrays if step in ("{}.T", "_np.array({})")]
+    elif site.is_index:
+        steps += [step for step in for_any if step == "int({})"]
+    for step in steps:
+        yield site.becomes(step.replace("{}", site.draft.atom(node)), _MISSING_STEP)
+
+
+def other_results(site: Site) -> Iterator[Edit]:
+    """Try what is meant where a result is an object, a part of several, or maybe nothing."""
+    node, parent, atom = site.node, site.parent, site.draft.atom(site.node)
+    if isinstance(node, ast.Attribute) and node.attr in ("fun", "jac"):
+        yield site.becomes(f"{site.draft.atom(node.value)}.x", "another attribute belongs here")
+    if not is_value(site):
+        return
+    if site.dimensions is None and isinstance(parent, ast.Return | ast.Assign | ast.Tuple):
+        yield site.becomes(f"{atom}.x", "only a part of this value is meant")
+    if isinstance(parent, ast.Return):
+        for other in ("0.0", *site.variables):
+            for text in (f"({atom}, {other})", f"({other}, {atom})"):
+                yield site.becomes(text, "a returned value is missing")
+    if isinstance(parent, ast.If | ast.While) and isinstance(node, ast.Name):
+        yield site.becomes(f"{atom} is not None", "check this condition")
+    if isinstance(node, ast.Subscript) and site.dimensions is None:
+        read = f"{site.draft.atom(node.value)}.get({site.draft.source(node.slice)}, 0)"
+        if not any(isinstance(part, ast.Slice) for part in ast.walk(node.slice)):
+            yield site.becomes(read, "this entry may not exist yet")

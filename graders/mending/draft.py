@@ -47,6 +47,8 @@ class Site(NamedTuple):
 
     within: the outermost expression of its statement, unless that is assigned to.
     variables: the function's own names that may have a value there.
+    is_index: whether it is part of an index, or of the bounds of a range.
+    dimensions: 0 if it is known to be a single number, and so on.
     """
 
     draft: "Draft"
@@ -54,6 +56,8 @@ class Site(NamedTuple):
     parent: ast.AST
     within: Span | None
     variables: tuple[str, ...]
+    is_index: bool = False
+    dimensions: int | None = None
 
     def becomes(self, text: str, slip: str, marking: ast.expr | None = None) -> Edit:
         """Return the edit that puts `text` in this expression's place."""
@@ -140,18 +144,25 @@ class Draft:
         return sites
 
     def _sites(
-        self, node: ast.AST, parent: ast.AST, within: Span | None, variables: tuple[str, ...]
+        self,
+        node: ast.AST,
+        parent: ast.AST,
+        within: Span | None,
+        variables: tuple[str, ...],
+        is_index: bool = False,
     ) -> Iterator[Site]:
         if isinstance(node, _UNEDITED):
             return
         if isinstance(node, ast.expr) and not isinstance(node, ast.Starred):
-            yield Site(self, node, parent, within, variables)
+            yield Site(self, node, parent, within, variables, is_index)
         if isinstance(node, _COMPREHENSIONS):
             variables += tuple(n for part in node.generators for n in _assigned(part.target))
         elif isinstance(node, ast.Lambda):
             variables += tuple(argument.arg for argument in node.args.args)
         for child in ast.iter_child_nodes(node):
-            yield from self._sites(child, node, within, variables)
+            in_index = isinstance(node, ast.Subscript) and child is node.slice
+            in_range = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "range"
+            yield from self._sites(child, node, within, variables, is_index or in_index or in_range)
 
 
 def only_talks(statement: ast.stmt) -> bool:
@@ -163,7 +174,7 @@ def only_talks(statement: ast.stmt) -> bool:
 
 
 def _is_index_only(node: ast.expr) -> bool:
-    """Return whether an expression holds a slice, which may not stand in round brackets."""
+    """Return whether an expression may hold a slice, which cannot stand in round brackets."""
     return isinstance(node, ast.Slice | ast.Tuple | ast.Starred)
 
 

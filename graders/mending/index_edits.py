@@ -22,14 +22,18 @@ def indices(site: Site) -> Iterator[Edit]:
         return
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     texts, base = [draft.source(part) for part in parts], draft.atom(node.value)
-    options = [[":", *texts], [*texts, "0"], [*texts, "1:"], [*texts, "None"]]
-    if len(texts) == 1:
-        options.append(texts * 2)
+    options = []
+    if site.dimensions != 0:
+        options += [[":", *texts], [*texts, "0"], [*texts, "1:"], [*texts, "None"], texts * 2]
     for at, part in enumerate(parts):
         for others in ([], *([other] for other in _other_indices(site, part))):
             options.append([*texts[:at], *others, *texts[at + 1 :]])
     for option in options:
         yield site.becomes(f"{base}[{', '.join(option)}]" if option else base, _INDEX)
+    if len(parts) == 2 and not any(isinstance(part, ast.Slice) for part in parts):
+        yield site.becomes(f"{base}[_np.ix_({', '.join(texts)})]", _INDEX)
+        for same in ("0", "-1"):
+            yield site.becomes(f"{base}[{same}, {same}]", _INDEX)
     if len(parts) == 2:
         yield site.becomes(f"{base}[{texts[0]}][{texts[1]}]", _INDEX)
     if isinstance(node.value, ast.Subscript) and len(parts) == 1:
@@ -50,6 +54,7 @@ def _other_indices(site: Site, index: ast.expr) -> Iterator[str]:
     yield from dict.fromkeys((f"{upper}:{lower}", f"{lower}:", f":{upper}", f"1:{upper}", "0"))
     yield from (f"{lower}:-1", lower or upper or "-1")
     if upper:
+        yield f"{lower}::{upper}"
         yield from (f":{upper} - 1", f"1:{upper} + 1", f"-{upper}:", f"{lower}:{upper} + 1")
 
 
@@ -58,15 +63,23 @@ def usual_missing_indices(site: Site) -> Iterator[Edit]:
     yield from _indexed(site, _USUAL_PARTS)
 
 
+def missing_rows(site: Site, indices: list[str]) -> Iterator[Edit]:
+    """Try an array at each of the function's indices, and each index for a bare colon."""
+    yield from _indexed(site, tuple(indices))
+    if isinstance(site.node, ast.Slice) and not (site.node.lower or site.node.upper):
+        for index in indices:
+            yield site.becomes(index, _INDEX)
+
+
 def other_missing_indices(site: Site, counters: list[str]) -> Iterator[Edit]:
     """Try the value indexed in rarer ways, and by each of the function's indices."""
-    by_counters = [form.format(name) for name in counters for form in ("{}", ":{}", ":, {}")]
+    by_counters = [form.format(name) for name in counters for form in (":{}", ":, {}")]
     yield from _indexed(site, (*_OTHER_PARTS, *by_counters))
 
 
 def lookups(site: Site, arrays: list[str]) -> Iterator[Edit]:
     """Try the value as an index into each array, where a position was taken for what is there."""
-    is_base = isinstance(site.parent, ast.Attribute)
+    is_base = isinstance(site.parent, ast.Attribute) or (site.dimensions or 0) > 2
     if (
         is_value(site)
         and not is_base
@@ -81,6 +94,7 @@ def _indexed(site: Site, parts: tuple[str, ...]) -> Iterator[Edit]:
     node = site.node
     is_target = isinstance(node, ast.Name) and isinstance(site.parent, ast.AugAssign | ast.Assign)
     can_be_indexed = isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.Attribute)
-    if can_be_indexed and (is_value(site) or is_target):
+    is_indexed = isinstance(site.parent, ast.Subscript) and site.parent.value is node
+    if can_be_indexed and site.dimensions != 0 and not is_indexed and (is_value(site) or is_target):
         for part in parts:
             yield site.becomes(f"{site.draft.atom(node)}[{part}]", _MISSING)

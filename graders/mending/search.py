@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..calling.runner import Reply
-from ..errors import nearest
 from ..sandbox.trials import SWITCH, Batch, Patch
 from ..scoring.attempt import Attempt
 from .candidates import Candidates
@@ -27,18 +26,18 @@ _LONGEST_DEFINITION = 8000
 _FURTHER_CASES = 5
 _MOST_CONFIRMATIONS = 8
 _MOST_LINES_SHOWN = 3
-_MOST_FIRST_EDITS = 3
-_ROUNDS_AFTER_FIRST_EDIT = 3
+_MOST_FIRST_EDITS = 2
+_ROUNDS_AFTER_FIRST_EDIT = 2
 # In lines of code run. The whole search takes about a second for each million.
-_WORK_FOR_ONE_EDIT = 1_100_000
+_WORK_FOR_ONE_EDIT = 1_000_000
 _WORK_FOR_SECOND_EDIT = 120_000
 # For one call. An edit may do a few times the work of the original, and one that is stopped there
 # gets further tries, each with several times more.
 _LEAST_WORK = 500
-_MORE_WORK = 3
+_MORE_WORK = 2
 _MORE_FOR_NEXT_TRY = 6
 _FURTHER_TRIES = 2
-_WORK_FOR_NEXT_TRY = 300_000
+_WORK_FOR_NEXT_TRY = 200_000
 _WORK_TO_CONFIRM = 30_000
 _CASES_SURVEYED = 5
 
@@ -75,11 +74,15 @@ def find_mends(attempt: Attempt, right_functions: Collection[str]) -> list[Mend]
 
 
 def _load_what_was_meant(attempt: Attempt) -> None:
-    """Have the worker load a helper that only a misspelt name would have reached."""
+    """Have the worker load the helpers that nothing calls, since that may be the slip."""
     runner = attempt.caller.runner
-    missing = attempt.failure.missing_name if attempt.failure else ""
-    if missing and (meant := nearest(missing, list(runner.graph.submission.main.binders), 0.5)):
-        runner.names = [*runner.names, meant]
+    main = runner.graph.submission.main
+    loaded = set(runner.graph.needed(runner.names)[main])
+    spare = [s for s in main.statements if s.is_definition and s.is_inert and s not in loaded]
+    names = [name for statement in spare[:_MOST_DEFINITIONS] for name in statement.binds]
+    # They must bring nothing with them that runs.
+    if names and all(s.is_inert for s in runner.graph.needed(names)[main]):
+        runner.names = [*runner.names, *names]
         runner.close()
 
 
@@ -118,7 +121,7 @@ class _Search:
         self._trier = Trier(attempt.caller, work)
         self._confirmations = 0
         self._progress: dict[Edit, float] = {}
-        self._each = _LEAST_WORK
+        self._each, self._work_for_next_try = _LEAST_WORK, _WORK_FOR_NEXT_TRY
         self._unedited: Reply | None = None
         self._repeats: dict[Draft, dict[int, int]] = {}
         self._cases: list[int] = list(earlier._cases) if earlier else _telling_cases(attempt)
@@ -165,16 +168,26 @@ class _Search:
         survey = surveys[index]
         if survey.stopped:
             self._repeats = dict(zip(self._drafts, survey.lines))
+            self._each = _MORE_WORK * _LEAST_WORK
         else:
             self._each = max(_LEAST_WORK, _MORE_WORK * survey.work)
+        if (
+            survey.work > _LEAST_WORK / _MORE_WORK
+            and not survey.stopped
+            and not any(survey.crashes)
+        ):
+            # Code that has run its course is seldom mended by something far slower.
+            self._work_for_next_try //= 8
         (self._unedited,) = self._trier.outcomes([Batch(self._patches())], index, self._each)
         modules = self._attempt.caller.runner.graph.reach(self._attempt.caller.function).statements
         candidates = []
-        for draft, lines, forms in zip(self._drafts, survey.lines, survey.forms):
-            defined = list(modules[draft.statement].binders)[:_MOST_NAMES]
-            reached = set(lines) if draft.statement.is_definition else {1}
+        for number, draft in enumerate(self._drafts):
+            binders = list(modules[draft.statement].binders.items())[:_MOST_NAMES]
+            defined = {name: statements[-1] for name, statements in binders}
+            reached = set(survey.lines[number]) if draft.statement.is_definition else {1}
             reached -= _lines_of_methods(draft, self._left_alone)
-            candidates.append(Candidates(draft, forms, reached, defined))
+            crash = 0 if survey.stopped else survey.crashes[number]
+            candidates.append(Candidates(draft, survey.forms[number], reached, crash, defined))
         return candidates
 
     def _mends_among(self, edits: Sequence[Edit]) -> list[Mend]:
@@ -195,7 +208,7 @@ class _Search:
             # They may be right but slower. Most are endless, so only the likeliest go on.
             each *= _MORE_FOR_NEXT_TRY
             stopped.sort(key=self._times_run, reverse=True)
-            edits = stopped[: _WORK_FOR_NEXT_TRY // each // (1 if self._repeats else 2)]
+            edits = stopped[: self._work_for_next_try // each]
         return []
 
     def _times_run(self, edit: Edit) -> int:

@@ -28,6 +28,9 @@ def kinds(draft: Draft, statement: ast.stmt) -> Iterator[Edit]:
                 texts.append(source(value))
             listed = target.value if isinstance(target, ast.Subscript) else target
             texts.append(f"{atom(listed)}.append({source(value)})")
+        case ast.Assign([_, _, *_] as targets, value):
+            texts = ["; ".join(f"{source(target)} = {source(value)}" for target in targets)]
+            slip = "these names share one object"
         case ast.AugAssign(target, op, value) if type(op) in SIGNS:
             own = SIGNS[type(op)]
             signs = ["", *dict.fromkeys([*CONFUSED_SIGNS[own].split(), "+", "*"])]
@@ -141,31 +144,31 @@ def missing_starts(draft: Draft, statement: ast.stmt) -> Iterator[Edit]:
         last = statement.body[-1]
         names = next(known for other, known in draft.statements if other is last)
         pairs = [f"{one}, {other}" for one in names[-6:] for other in names[-6:] if one != other]
-        for returned in (*names, *pairs):
+        for returned in ("0", *names, *pairs):
             yield _inserted(draft, last, f"return {returned}", before=False)
 
 
 def missing_updates(
     draft: Draft, statement: ast.stmt, alike: dict[str, list[str]]
 ) -> Iterator[Edit]:
-    """Try, in each block, a variable given another's value, counted up, or its bias cleared."""
+    """Try a bias cleared, or an update of a variable that a loop leaves as it is."""
     match statement:
-        case ast.Assign([ast.Name(name)]):
+        case ast.Assign([ast.Name(name)], ast.Call() | ast.BinOp()):
             for text in (f"{name}[0] = 0", f"{name}[0, 0] = 0"):
                 yield _inserted(draft, statement, text, before=False)
-    if not isinstance(statement, (*_LOOPS, ast.If)):
+    if not isinstance(statement, _LOOPS):
         return
-    first, last = statement.body[0], statement.body[-1]
-    known = next(known for other, known in draft.statements if other is last)
-    updates = ["break", *(f"{name} += 1" for name in known)]
-    for name in known:
-        for other in alike[name]:
-            if other in known:
-                updates += [f"{name} = {other}", f"{name} += {other}", f"{name}.append({other})"]
-    for update in updates:
-        yield _inserted(draft, last, update, before=False)
-        if " = " in update:
-            yield _inserted(draft, first, update, before=True)
+    updated = _updated_in(statement)
+    assigned = _updated_in(draft.tree)
+    stale = [name for name in assigned if name not in updated and name in alike]
+    for block in (node for node in ast.walk(statement) if isinstance(node, (*_LOOPS, ast.If))):
+        updates = ["break"] if isinstance(block, ast.If) else []
+        for name in stale:
+            others = [other for other in alike[name] if other in updated]
+            updates += [f"{name} += 1", *(f"{name} = {other}" for other in others)]
+            updates += [f"{name} += {other}" for other in others]
+        for update in updates:
+            yield _inserted(draft, block.body[-1], update, before=False)
 
 
 def _inserted(draft: Draft, beside: ast.stmt, text: str, before: bool) -> Edit:
@@ -173,7 +176,8 @@ def _inserted(draft: Draft, beside: ast.stmt, text: str, before: bool) -> Edit:
     start, end = draft.span(beside)
     if before:
         return Edit(draft, (start, start), f"{text}\n{indent}", _MISSING_BEFORE, beside)
-    return Edit(draft, (end, end), f"\n{indent}{text}", _MISSING, beside)
+    last = [s for s, _ in draft.statements if s.lineno == _last_line(beside)][0]
+    return Edit(draft, (end, end), f"\n{indent}{text}", _MISSING, last)
 
 
 def _updated_in(loop: ast.stmt) -> list[str]:

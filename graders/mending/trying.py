@@ -1,5 +1,6 @@
 """Has a worker try edited code on single cases, and keeps count of the work that this takes."""
 
+import re
 from collections.abc import Sequence
 from math import inf
 from typing import Any, NamedTuple
@@ -27,12 +28,14 @@ class Survey(NamedTuple):
     """What one run did: its work, and whether it had to be stopped.
 
     lines, forms: for each definition, how often each line ran, and the form of each variable.
+    crashes: for each definition, the line on which an exception passed through it, or 0.
     """
 
     work: int
     stopped: bool
     lines: list[dict[int, int]]
     forms: list[dict[str, str]]
+    crashes: list[int]
 
 
 class Trier:
@@ -53,7 +56,8 @@ class Trier:
                 int(summary["work"]),
                 bool(summary["stopped"]),
                 [{int(line): int(n) for line, n in lines[p.label].items()} for p in patches],
-                [{name: str(form) for name, form in forms[p.label].items()} for p in patches],
+                [{name: _checked(form) for name, form in forms[p.label].items()} for p in patches],
+                [int(summary["crashes"][p.label]) for p in patches],
             )
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
             raise OutOfWork from None  # The worker has died, or has made its answer up.
@@ -121,6 +125,11 @@ class Trier:
         if right == len(spec.returns) and not spoils:
             return inf
         return 1 + sum(distance < inf for distance in distances) + 5 * right - spoils
+
+
+def _checked(form: object) -> str:
+    """Return the form that a worker reports, if it is one of ours."""
+    return str(form) if re.fullmatch(r"whole|number|\d-D( whole)?", str(form)) else "other"
 
 
 def _outcome(number: int, replies: Sequence[Reply]) -> Reply | None:

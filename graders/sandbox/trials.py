@@ -235,6 +235,7 @@ def survey(
     """Make the call once, and report its work, its lines and the forms of its variables."""
     lines: dict[str, Counter[int]] = {patch.label: Counter() for patch in patches}
     forms: dict[str, dict[str, str]] = {label: {} for label in lines}
+    crashes = dict.fromkeys(lines, 0)
 
     def watch(frame: FrameType, event: str) -> None:
         label = frame.f_code.co_filename
@@ -242,6 +243,8 @@ def survey(
             forms[label].update({name: _form(value) for name, value in frame.f_locals.items()})
         if label in lines:
             lines[label][frame.f_lineno] += 1
+            if event == "exception":
+                crashes[label] = frame.f_lineno
 
     meter, stopped = Meter(), False
     try:
@@ -249,7 +252,8 @@ def survey(
             meter.run(call, most, watch)
     except BaseException as error:
         stopped = isinstance(error, _Stopped)
-    return {"work": meter.work, "stopped": stopped, "lines": lines, "forms": forms}
+    found = {"lines": lines, "forms": forms, "crashes": crashes}
+    return {"work": meter.work, "stopped": stopped, **found}
 
 
 def _form(value: Any) -> str:
@@ -259,4 +263,8 @@ def _form(value: Any) -> str:
         return "number"
     if isinstance(value, np.ndarray):
         return f"{value.ndim}-D whole" if value.dtype.kind in "ib" else f"{value.ndim}-D"
-    return "1-D" if isinstance(value, list | tuple | range) else "other"
+    if isinstance(value, list | tuple | range) and len(value):
+        inner = _form(value[0]) if value[0] is not value else "other"
+        deeper = {"whole": "1-D whole", "number": "1-D"}.get(inner, "2-D")
+        return "other" if inner == "other" else deeper
+    return "1-D" if isinstance(value, list) else "other"
