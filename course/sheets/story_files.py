@@ -1,6 +1,7 @@
 """Reads the Markdown, images and data files that an assignment names, and places them on sheets."""
 
 import hashlib
+import os
 import re
 from base64 import b64encode
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ _LARGEST_TEXT = 2**20
 _LARGEST_IMAGE = 5 * 2**20
 _LARGEST_DATA = 20 * 2**20
 _MEDIA_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
-_MARKDOWN_FILE = re.compile(r"(?i)[^\n`$]*\S\.(md|markdown)")
+_MARKDOWN_FILE = re.compile(r"(?i)[^\n`$]{1,190}\.(md|markdown)")
 _TARGET = re.compile(r"(!\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(\s*)(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)")
 
 
@@ -76,7 +77,9 @@ class StoryFiles:
         return page
 
     def _markdown(self, text: str) -> str:
-        if not _MARKDOWN_FILE.fullmatch(text):
+        # A sentence may end in a file's name, so a name with spaces must also exist.
+        is_name = _MARKDOWN_FILE.fullmatch(text)
+        if not is_name or (" " in text and not os.path.isfile(self._folder / text)):
             return self._with_images(text, self._folder)
         path = self._file(text, self._folder)
         content = read_text(path, _LARGEST_TEXT).replace("\r\n", "\n").strip()
@@ -136,7 +139,7 @@ class StoryFiles:
         """Return the path of a file that students are to get. Refuse one that they must not."""
         shown = printable(name, 100)
         path = folder / name.strip().replace("\\", "/")
-        if "\0" in name or len(name) > 200 or not path.is_file():
+        if not os.path.isfile(path):
             near = [file.name for file in folder.iterdir() if not file.name.startswith(".")]
             raise UsageError(f"There is no file {shown} in {folder}.{did_you_mean(name, near)}")
         real = path.resolve()

@@ -93,6 +93,23 @@ def test_in_a_browser_the_page_has_real_maths_and_loads_nothing(mixed, browser):
     assert "$" not in browser.find_element("css selector", "main").text
 
 
+@pytest.mark.parametrize("count", [2, pytest.param(None, marks=pytest.mark.slow)])
+def test_on_a_phone_no_formula_or_example_is_cut_off(course, browser, count):
+    ids = list(dict.fromkeys(["logistic_cost", "ridge_gd", *catalogue.topics()]))[:count]
+    course = course(ids, "ng").printed()
+    screen = {"width": 360, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    browser.get(course.handout("sheet.html").as_uri())
+    cut_off = browser.execute_script("""
+        return [...document.querySelectorAll('.formula, pre, math, math > *, table')]
+            .filter(e => e.getBoundingClientRect().right > 360 || e.getBoundingClientRect().left < 0
+                || e.matches('.formula, pre') && e.scrollWidth > e.clientWidth + 2)
+            .map(e => e.textContent)
+    """)
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert cut_off == []
+
+
 @pytest.mark.parametrize("id", catalogue.topics())
 def test_every_statement_can_be_set(id):
     exercise, convention = catalogue.load(id), PRESETS["caltech"]

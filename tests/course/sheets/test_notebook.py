@@ -22,3 +22,11 @@ def test_the_check_cell_grades_unsaved_work_in_a_real_kernel(mixed, tmp_path):
     assert "✓ sigmoid" in begun and "The root is missing." in begun
     assert "Practice score: 25/25" in finished and "Well formed." in finished
     assert (folder / "submit.ipynb").read_bytes() == mixed.handout("submit.ipynb").read_bytes()
+
+
+def test_the_keys_notebook_runs_through_to_full_marks(mixed, tmp_path):
+    folder = shutil.copytree(mixed.key(), tmp_path / "key")
+    book = nbformat.read(folder / "solution.ipynb", nbformat.NO_CONVERT)
+    nbformat.validate(book)
+    NotebookClient(book, timeout=120, resources={"metadata": {"path": folder}}).execute()
+    assert "29/29" in "".join(output.text for output in book.cells[-1].outputs)
