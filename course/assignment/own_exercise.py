@@ -15,6 +15,7 @@ from ridgemark.graders.expectations import Close
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.questions.question import Question
 from ridgemark.reference import Convention
+from ridgemark.reference.options import OPTIONS
 
 from .exercise_list import OBJECTIVES
 from .own_file import OwnFile
@@ -66,6 +67,8 @@ def _check_form(file: OwnFile, exercise: Exercise | Question, known: Collection[
         laws = exercise.properties
         require(all(isinstance(law, Property) for law in laws), "properties", "Property values")
         require(set(exercise.keeps) <= set(exercise.arguments), "keeps", "a tuple of arguments")
+        options = f"a tuple of names among {', '.join(OPTIONS)}"
+        require(set(exercise.options) <= set(OPTIONS), "options", options)
         require(isinstance(exercise.solution, str), "solution", "source code in a string")
     if exercise.id != file.path.stem:
         problem = f"its id is {exercise.id}, so the file must be named {exercise.id}.py"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ridgemark.graders.choice_expectations import OneOf
 from ridgemark.graders.diagnosis.example import call_text, shown
 from ridgemark.graders.draw import Rng
 from ridgemark.graders.exercise import Case
@@ -54,7 +55,7 @@ def worked_example(task: OracleTask, case: Case) -> str:
 def example_value(task: OracleTask, case: Case, output: str, expectation: Expectation) -> str:
     """Return a right value of one output as text."""
     value = _ROUNDING_ERROR.sub("0", shown(task.answer(case, output), 6))
-    return f"{value}, for example" if isinstance(expectation, Partition) else value
+    return f"{value}, for example" if isinstance(expectation, OneOf | Partition) else value
 
 
 def filled(

@@ -9,13 +9,15 @@ import numpy as np
 from ridgemark.graders.diagnosis.example import call_text
 from ridgemark.graders.draw import Rng
 from ridgemark.graders.exercise import Case
-from ridgemark.graders.expectations import Close
+from ridgemark.graders.expectations import Close, EachRow, Expectation, Minimizer, Stationary
 from ridgemark.graders.oracles.oracle_task import OracleTask
 
 from .examples import example_value, filled
 from .markup import one_line
 
 _WIDTH = 76
+# Under other expectations, a right function may return something else than the example shows.
+_ONE_ANSWER = (Close, EachRow, Minimizer, Stationary)
 _ROLES = {
     "design_matrix": "one row for each data point",
     "other_rows": "further rows, with the same columns",
@@ -25,7 +27,7 @@ _ROLES = {
     "weight_matrix": "the weights of several models",
     "strength": "the strength of the penalty",
     "step_size": "the size of a step",
-    "step_count": "the number of steps",
+    "step_count": "how many times to repeat",
     "tolerance": "the change below which to stop",
 }
 
@@ -83,18 +85,27 @@ def _doctest(task: OracleTask, case: Case) -> list[str]:
     results = {name: _variable(name, spec.functions[0]) for name in spec.returns}
     if any("pd." in statement for statement in statements):
         statements.insert(0, "import pandas as pd")
-    call = f"{spec.functions[0]}({', '.join(spec.arguments)})"
-    statements.append(f"{', '.join(results.values())} = {call}")
+    targets = ", ".join(results.values())
+    if len(targets) > _WIDTH // 2:
+        targets = f"({targets})"  # So that the line may break among them.
+    statements.append(f"{targets} = {spec.functions[0]}({', '.join(spec.arguments)})")
     lines = [line for statement in statements for line in _typed(statement)]
     for name, expectation in task.expect(case).items():
         value = example_value(task, case, name, expectation)
-        if isinstance(expectation, Close) and re.fullmatch(r"[-+\de.,\[\] ]+", value):
-            largest = np.abs(np.asarray(expectation.value, float)).max(initial=0)
-            slack = max(1e-3, 2 * (max(expectation.rtol, 1e-5) * largest + expectation.atol))
+        if isinstance(expectation, _ONE_ANSWER) and re.fullmatch(r"[-+\de.,\[\] ]+", value):
+            slack = _slack(expectation, task.answer(case, name))
             lines += [*_typed(f"np.allclose({results[name]}, {value}, atol={slack:.1g})"), "True"]
         else:
             lines += filled([f"{name} = {value}"], ">>> # ", ">>> #     ", _WIDTH)
     return lines
+
+
+def _slack(expectation: Expectation, answer: Any) -> float:
+    """Return a tolerance that a right function surely meets. Solvers need more than formulas."""
+    largest = float(np.abs(np.asarray(answer, float)).max(initial=0))
+    if isinstance(expectation, Close):
+        return max(1e-3, 2 * (max(expectation.rtol, 1e-5) * largest + expectation.atol))
+    return 0.01 * max(1, largest)
 
 
 def _variable(output: str, function: str) -> str:
