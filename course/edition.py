@@ -16,6 +16,7 @@ STUDENT_FOLDERS = (
     "course/output",
     "course/student",
     "graders",
+    "graders/adapting",
     "graders/calling",
     "graders/diagnosis",
     "graders/mending",

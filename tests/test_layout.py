@@ -19,7 +19,9 @@ MAY_IMPORT = {
 
 # A subfolder may import only those that are listed before it.
 ORDER = {
-    "graders": "source sandbox tasks calling scoring mending diagnosis questions oracles",
+    "graders": """
+        source sandbox adapting tasks calling scoring mending diagnosis questions oracles
+    """,
     "course": """
         output returning tables handout assignment variants student authoring sheets ci
         similarity classrun platforms
