@@ -9,8 +9,9 @@ import numpy as np
 from ridgemark.graders.diagnosis.example import call_text
 from ridgemark.graders.draw import Rng
 from ridgemark.graders.exercise import Case
-from ridgemark.graders.expectations import Close, EachRow, Expectation, Minimizer, Stationary
+from ridgemark.graders.expectations import Close, Expectation, Minimizer, Stationary
 from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.row_expectations import EachRow
 
 from .examples import example_value, filled
 from .markup import one_line
