@@ -24,7 +24,7 @@ ORDER = {
     """,
     "course": """
         output returning tables handout assignment variants student authoring sheets ci
-        similarity classrun platforms
+        similarity marking classrun platforms
     """,
     "cli": "instructor",
 }
