@@ -35,6 +35,7 @@ _MOST_LISTED = 10
     help="Your own scores, besides DIR/overrides.csv. May be repeated.",
 )
 @click.option("--zero-missing", is_flag=True, help="Score a missing submission 0, not blank.")
+@click.option("--keep-best", is_flag=True, help="Lower nobody's score, as after a correction.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use. [default: all]")
 @click.option("--unconfined", is_flag=True, help="Go ahead where code cannot be confined.")
 def command(**options: Any) -> int:
@@ -93,6 +94,9 @@ def _lines(summary: "Summary", out: Path) -> Iterator[str]:
     yield from _listed("Notes", summary.notices)
     for mistake in summary.common_mistakes()[:1]:
         yield from _wrapped(f"Commonest mistake, by {len(mistake.students)}: {mistake.message}")
+    if waiting := sum(bool(row.waiting) for row in summary.rows):
+        advice = f"Waiting for marks, so without a score ({waiting}). Run: grade mark {out}"
+        yield from (click.style(line, fg="yellow") for line in _wrapped(advice))
     yield from _wrapped(f"Wrote {', '.join(summary.written)} and students/ in {out}")
 
 

@@ -115,6 +115,7 @@ def _read(path: Path) -> Assignment:
         top.names("not_graded"),
         top.choice("hints", HINTS, "line"),
         top.number("near_miss", 0, MOST_FOR_NEAR_MISS, 0),
+        by_hand=tuple(listed.item for listed in hand_items),
     )
     own_files = [folder / OWN_FOLDER / f"{id}.py" for id in sorted(own)]
     return Assignment(

@@ -6,7 +6,7 @@ This module has what all gradebooks share, and Canvas's. Moodle's is in `moodle`
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -48,6 +48,7 @@ class GradebookEntry(NamedTuple):
     unread_time: str = ""
     flagged_late: bool = False
     is_draft: bool = False
+    late_by: timedelta | None = None
 
 
 class Gradebook(ABC):

@@ -23,7 +23,8 @@ from ..variants.header_tasks import header_of
 from ..variants.plan import Plan, Planner
 from .copying import code_fingerprint
 from .download import open_download
-from .jobs import GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, Undecided
+from .evidence import gather_evidence
+from .jobs import Graded, GraderSetup, HandinJob, HandinResult, HostIsolation, Outcome, Undecided
 from .readings import Combined, HandinReading, best_of_variants, combine, graded_files, problems
 from .staging import Work, collect, doubled_module, solutions
 
@@ -58,11 +59,12 @@ class HandinGrader:
                 return self._graded(key, work, plans, job)
             except UnusableSubmission as error:
                 refusal = str(error)
-        return HandinResult(key, _nothing_earned(plans[0], refusal), refusal)
+        evidence = gather_evidence(work, plans[0].rules.by_hand, (), self._staging)
+        return Graded(HandinResult(key, _nothing_earned(plans[0], refusal), refusal), evidence)
 
     def _graded(
         self, key: str, work: Work, plans: list[Plan], job: HandinJob
-    ) -> HandinResult | Undecided:
+    ) -> Graded | Undecided:
         if doubt := doubled_module(work):
             return Undecided(doubt)
         wanted = [task.spec for plan in plans for task in plan.tasks]
@@ -76,7 +78,10 @@ class HandinGrader:
             if dispute:
                 return Undecided(dispute)
             specs = [task.spec for task in plan.tasks]
-            return HandinResult(
+            graded = zip(specs, sources, report.exercises)
+            evidence = gather_evidence(work, plan.rules.by_hand, graded, self._staging)
+            report = report.with_hints(plan.rules.hints)
+            result = HandinResult(
                 key,
                 report._replace(title=plan.title, notes=(*report.notes, *work.left_out)),
                 ids=[spec.id for spec in specs],
@@ -85,9 +90,13 @@ class HandinGrader:
                 headers=self._foreign_headers(readings, job),
                 code=code_fingerprint(sources, plan, report),
             )
+            return Graded(result, evidence)
 
     def _combined(self, readings: list[HandinReading], plan: Plan) -> Combined:
-        reports = [grade(r.submission, plan.tasks, self._launcher, plan.rules) for r in readings]
+        reports = [
+            grade(r.submission, plan.tasks, self._launcher, plan.rules, for_staff=True)
+            for r in readings
+        ]
         return combine(readings, reports, [task.spec for task in plan.tasks])
 
     def _foreign_headers(

@@ -1,11 +1,12 @@
 """Reads all that a class run is given, so that a wrong call is refused before any writing."""
 
+import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
@@ -26,6 +27,8 @@ from .matching import Matches, match, own_students, owner
 from .moodle import MoodleWorksheet
 from .overrides import Override, read_overrides
 
+_PATHS = ("submissions", "out", "roster", "gradebook")
+
 
 class Options(NamedTuple):
     """The arguments of `grade class`."""
@@ -41,6 +44,35 @@ class Options(NamedTuple):
     scale: bool = True
     zero_missing: bool = False
     unconfined: bool = False
+    keep_best: bool = False
+
+    def stored(self) -> dict[str, Any]:
+        """Return the options as plain data. Paths start from `out`, so a course may be moved."""
+
+        def from_out(path: Path) -> str:
+            with suppress(ValueError):  # Windows has no relative path to another drive.
+                return os.path.relpath(path.resolve(), self.out.resolve())
+            return str(path.resolve())
+
+        paths = {name: from_out(path) for name in _PATHS if (path := getattr(self, name))}
+        is_preset = not Path(self.assignment).exists()
+        return {
+            **self._asdict(),
+            **paths,
+            "assignment": self.assignment if is_preset else from_out(Path(self.assignment)),
+            "overrides": list(map(from_out, self.overrides)),
+            "is_preset": is_preset,
+        }
+
+    @classmethod
+    def recalled(cls, call: Mapping[str, Any], out: Path) -> "Options":
+        """Return the options that `stored` returned, for the folder of results at `out`."""
+        fields = {name: call[name] for name in cls._fields if name in call}
+        fields |= {name: (out / call[name]).resolve() for name in _PATHS if call[name]}
+        fields["overrides"] = [(out / path).resolve() for path in call["overrides"]]
+        if not call["is_preset"]:
+            fields["assignment"] = str((out / call["assignment"]).resolve())
+        return cls(**fields)
 
     def override_files(self) -> list[Path]:
         """Return the files that were given, and any in the folder of results, each once."""
@@ -96,6 +128,7 @@ def _exercise_names(planner: Planner, student: Student) -> dict[str, str]:
     specs = [task.spec for task in planner.plan(variant_of(planner.assignment, student.id)).tasks]
     exercises = [spec.exercise for spec in specs]
     names = {spec.exercise: spec.id for spec in specs if exercises.count(spec.exercise) == 1}
+    names |= {listed.item.id: listed.item.id for listed in planner.assignment.hand_items}
     return names | {name: spec.id for spec in specs for name in (*spec.functions, spec.id)}
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ridgemark.graders.report import Report
 
+from ..marking.answers import Evidence
 from ..pool import Fault
 from ..similarity.fingerprint import Fingerprint
 from ..variants.variants import Variant
@@ -62,6 +63,13 @@ class HandinResult(NamedTuple):
     code: Fingerprint = Fingerprint()
 
 
+class Graded(NamedTuple):
+    """A new result, which the student may see, and the evidence, which is for markers alone."""
+
+    result: HandinResult
+    evidence: Evidence
+
+
 class Undecided(NamedTuple):
     """The outcome of a hand-in with several solutions, whose score depends on which counts."""
 
@@ -69,4 +77,4 @@ class Undecided(NamedTuple):
 
 
 # An outcome of None means that the stored result still holds.
-Outcome = HandinResult | Undecided | Fault | None
+Outcome = Graded | Undecided | Fault | None

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 from typing import Literal, NamedTuple
 
@@ -34,7 +34,7 @@ class Handin(NamedTuple):
 
     label: how the download names it.
     files: for each name that the student gave a file, its name in the download. May be empty.
-    flagged_late: the platform says so, with or without a time.
+    flagged_late: the platform says so, with or without a time. late_by: by how much, it says.
     due: the deadline that the platform showed this student.
     team: the group's name, where each member has a copy of the group's files.
     is_draft: the files were uploaded, but the student never pressed the button to submit them.
@@ -49,6 +49,7 @@ class Handin(NamedTuple):
     due: datetime | None = None
     team: str = ""
     is_draft: bool = False
+    late_by: timedelta | None = None
 
 
 def find_handins(download: Download, is_id: Callable[[str], bool]) -> list[Handin]:

@@ -61,6 +61,7 @@ def _with_row(handin: Handin, who: Submitter, entry: GradebookEntry | None) -> H
     return handin._replace(
         submitted=entry.modified,
         flagged_late=entry.flagged_late,
+        late_by=entry.late_by,
         due=entry.due,
         team=_team_before_name(who.name, entry),
         is_draft=entry.is_draft,

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
@@ -18,6 +18,8 @@ _TIMES = [
     f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")
 ]
 _EXTENSION = re.compile(r"extension granted until:? (.*?)(?: - |$)", re.IGNORECASE)
+_SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+_SPAN = re.compile(rf"(\d{{1,3}}) ({'|'.join(_SECONDS)})s? ")
 # The sentences that `_comment` writes. Whatever else a comment holds is the instructor's.
 _OUR_SENTENCES = re.compile(
     r"Autograder: [\d.]+/[\d.]+\."
@@ -75,6 +77,7 @@ class MoodleWorksheet(Gradebook):
             unread_time=unread[0] if unread else "",
             flagged_late=bool(re.search(r"\blate\b", status, re.IGNORECASE)),
             is_draft=status.casefold().startswith("draft"),
+            late_by=_late_by(status),
         )
 
     def _maximum(self, entry: GradebookEntry) -> float | None:
@@ -127,6 +130,13 @@ def _comment(existing: str, row: GradeRow) -> str:
     if comment not in html.unescape(existing):
         sentences.append(comment)
     return before + html.escape(" ".join(filter(None, sentences)), quote=False) + after
+
+
+def _late_by(status: str) -> timedelta | None:
+    """Return the span in a status such as "Submitted for grading - 2 days 3 hours late"."""
+    late = re.search(r" - ([\w ]{1,40} )late\b", " ".join(status.casefold().split()))
+    spans = _SPAN.findall(late[1]) if late else []
+    return timedelta(seconds=sum(int(count) * _SECONDS[unit] for count, unit in spans)) or None
 
 
 def _time(text: str) -> datetime | None:

@@ -41,7 +41,7 @@ class Override(NamedTuple):
     exercises: Mapping[str, float] = {}
 
 
-class _Line(NamedTuple):
+class OverrideLine(NamedTuple):
     """One row of a file. `exercise` is empty where the row is about the total."""
 
     place: str
@@ -56,9 +56,11 @@ def read_overrides(
 ) -> dict[str, Override]:
     """Return the overrides of all the files, by student id. Whatever cannot be used is refused."""
     overrides: dict[str, Override] = {}
-    scored: dict[tuple[str, str], _Line] = {}
+    scored: dict[tuple[str, str], OverrideLine] = {}
     comments: dict[str, list[str]] = {}
-    for line in (line for path in paths for line in _lines(path, directory, exercise_names)):
+    for line in (
+        line for path in paths for line in override_lines(path, directory, exercise_names)
+    ):
         id = line.student.id
         override = overrides.get(id, Override())
         if line.score is not None:
@@ -80,7 +82,10 @@ def read_overrides(
     return overrides
 
 
-def _lines(path: Path, directory: Directory, exercise_names: ExerciseNames) -> Iterator[_Line]:
+def override_lines(
+    path: Path, directory: Directory, exercise_names: ExerciseNames
+) -> Iterator[OverrideLine]:
+    """Yield the rows of one file of overrides."""
     table = read_table(path, _is_header, "an id column, such as id,score,comment")
     columns = _columns(table)
     for number, cells in table.rows:
@@ -96,7 +101,7 @@ def _lines(path: Path, directory: Directory, exercise_names: ExerciseNames) -> I
                 exercise = _exercise(exercise, student, exercise_names(student))
         except ValueError as problem:
             raise UsageError(f"{place}: {printable(str(problem), 300)}") from None
-        yield _Line(place, student, exercise, score, row.get("comment", ""))
+        yield OverrideLine(place, student, exercise, score, row.get("comment", ""))
 
 
 def _column(header: str) -> str | None:

@@ -2,21 +2,20 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta, timezone
 from typing import Literal, NamedTuple
 
 from ridgemark.graders.report import Finding, points
 
 from ..assignment.assignment import Assignment
-from ..assignment.lateness import Lateness, late_factor
 from ..tables.roster import Student
 from ..tables.spreadsheet import csv_text, number
 from .jobs import HandinResult
+from .late_work import lateness
 from .layouts import Handin
 from .overrides import Override
 
 Status = Literal["graded", "unusable", "missing", "duplicate", "not graded"]
-_FIRST_ZONE = timezone(timedelta(hours=14))
+KEPT = "It keeps its higher score from an earlier grading."
 
 
 class Mark(NamedTuple):
@@ -26,6 +25,27 @@ class Mark(NamedTuple):
     score: float
     passed: bool
     mistakes: tuple[Finding, ...]
+    status: str = ""
+
+
+class HandScore(NamedTuple):
+    """A written or plot item on one student's sheet. Its score is None while it waits."""
+
+    id: str
+    kind: Literal["written", "plot"]
+    max_score: float
+    score: float | None
+    answered: bool
+
+
+class Comment(NamedTuple):
+    """What a marker tells the student of an item, perhaps at a line of their code."""
+
+    exercise: str
+    text: str
+    file: str = ""
+    cell: int | None = None
+    line: int | None = None
 
 
 class GradeRow(NamedTuple):
@@ -34,6 +54,7 @@ class GradeRow(NamedTuple):
     score: the final one, or None where there is none to give. raw: the sum of the exercises.
     reason: why the status is not "graded". late: what is known of lateness.
     flags: what staff should look at. They change no score, and the student does not see them.
+    waiting: the items whose mark the score waits for. reasons: see `why_changed`.
     """
 
     student: Student
@@ -48,21 +69,50 @@ class GradeRow(NamedTuple):
     override: Override = Override()
     marks: tuple[Mark, ...] = ()
     flags: tuple[str, ...] = ()
+    by_hand: tuple[HandScore, ...] = ()
+    waiting: tuple[str, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    reasons: Mapping[str, str] = {}
+
+    def with_scores(
+        self, scores: Mapping[str, float], maxima: Mapping[str, float], why: str
+    ) -> "GradeRow":
+        """Set these items' scores, and add up again. `maxima` has each item's points."""
+        marks, reasons = {mark.id: mark for mark in self.marks}, dict(self.reasons)
+        blank = {item.id for item in self.by_hand if not item.answered}
+        for id, score in scores.items():
+            if id in marks and marks[id].score != score:
+                reasons[id] = why
+            mark = marks.get(id) or Mark(id, 0, False, (), "missing" if id in blank else "")
+            marks[id] = mark._replace(score=score, passed=score >= maxima[id])
+        row = self._replace(
+            marks=tuple(marks.values()),
+            reasons=reasons,
+            waiting=tuple(id for id in self.waiting if id not in scores),
+            by_hand=tuple(i._replace(score=scores.get(i.id, i.score)) for i in self.by_hand),
+        )
+        # The other exercises of such a student have no score yet, which is not a score of 0.
+        if self.status in ("duplicate", "not graded") and marks.keys() != maxima.keys():
+            return row
+        raw = points(sum(mark.score for mark in row.marks))
+        return row._replace(raw=raw, score=None if row.waiting else points(raw * self.factor))
 
     def with_override(self, override: Override, maxima: Mapping[str, float]) -> "GradeRow":
-        """Apply the instructor's scores. `maxima` has the points of each exercise on the sheet."""
+        """Apply the instructor's scores, which count above all others."""
         row = self._replace(override=override)
         if override.exercises:
-            marks = {mark.id: mark for mark in self.marks}
-            for id, score in override.exercises.items():
-                mistakes = marks[id].mistakes if id in marks else ()
-                marks[id] = Mark(id, score, score >= maxima[id], mistakes)
-            row = row._replace(marks=tuple(marks.values()))
-            # The other exercises of such a student have no score yet, which is not a score of 0.
-            if self.status not in ("duplicate", "not graded") or marks.keys() == maxima.keys():
-                raw = points(sum(mark.score for mark in row.marks))
-                row = row._replace(raw=raw, score=points(raw * self.factor))
-        return row if override.score is None else row._replace(score=override.score)
+            row = row.with_scores(override.exercises, maxima, "")
+        return row if override.score is None else row._replace(score=override.score, waiting=())
+
+    def why_changed(self, exercise: str) -> str:
+        """Return why an exercise's score is not the grader's, or "" if it is."""
+        if exercise in self.override.exercises:
+            return "The instructor set this score."
+        return self.reasons.get(exercise, "")
+
+    def waiting_note(self) -> str:
+        """Return a sentence that says which marks the score waits for, or "" for none."""
+        return f"It waits for staff to mark {', '.join(self.waiting)}." if self.waiting else ""
 
     def marks_for(self, exercises: Sequence[str]) -> list[Mark | None]:
         """Return the mark for each of these exercises, or None where there is none."""
@@ -79,11 +129,15 @@ class GradeRow(NamedTuple):
 
     def notes(self) -> list[str]:
         """Return the notes for staff."""
-        return list(filter(None, (self.reason, *self.flags, self.late, self.override_note())))
+        kept = [id for id in self.reasons if self.why_changed(id) == KEPT]
+        best = f"It keeps its earlier score on {', '.join(kept)}." if kept else ""
+        notes = self.reason, *self.flags, self.waiting_note(), best, self.late, self.override_note()
+        return list(filter(None, notes))
 
     def public_notes(self) -> list[str]:
         """Return the notes for the student."""
-        return list(filter(None, (self.public_reason(), self.late, self.override_note())))
+        notes = self.public_reason(), self.waiting_note(), self.late, self.override_note()
+        return list(filter(None, notes))
 
     def public_reason(self) -> str:
         """Return the reason without the text of a fault, which may quote an official case."""
@@ -99,13 +153,14 @@ def graded_row(
 ) -> GradeRow:
     """Make the row of a student whose submission has a result."""
     report = marked.report
-    factor, late = _lateness(student, handin, assignment)
+    factor, late = lateness(student.id, handin, assignment)
     marks = (
         Mark(
             sys.intern(id),
             result.score,
             result.status == "passed",
             tuple(Finding(*map(sys.intern, finding)) for finding in result.mistakes),
+            result.status,
         )
         for id, result in zip(marked.ids, report.exercises)
     )
@@ -113,7 +168,7 @@ def graded_row(
     return GradeRow(
         student,
         "unusable" if marked.refusal else "graded",
-        report.max_score,
+        points(report.max_score + sum(listed.item.points for listed in assignment.hand_items)),
         score=points(report.score * factor),
         raw=report.score,
         reason=marked.refusal,
@@ -122,33 +177,6 @@ def graded_row(
         late=late,
         marks=() if marked.refusal else tuple(marks),
     )
-
-
-def _lateness(student: Student, handin: Handin, assignment: Assignment) -> tuple[float, str]:
-    if handin.submitted is None:
-        # A flag does not tell how many days, so only a flat penalty can apply.
-        assignment = assignment._replace(late=assignment.late._replace(per_day=0, max_days=None))
-    verdict = _verdict(student, handin, assignment)
-    if handin.due and handin.submitted:
-        # The deadline that Moodle showed the student counts, if it is kinder than ours.
-        zone = assignment.due.tzinfo if assignment.due else timezone.utc
-        extension = {student.id: handin.due.replace(tzinfo=handin.due.tzinfo or zone)}
-        extended = _verdict(student, handin, assignment._replace(extensions=extension))
-        verdict = max(verdict, extended, key=lambda each: (each.factor, not each.note))
-    factor, note = verdict
-    return factor, f"{note[0].upper()}{note[1:]}." if note else ""
-
-
-def _verdict(student: Student, handin: Handin, assignment: Assignment) -> Lateness:
-    submitted = handin.submitted
-    verdict = late_factor(assignment, student.id, submitted, handin.flagged_late)
-    # Moodle's times carry no zone. Unless Moodle calls one late, it must be so in every zone.
-    if verdict.factor < 1 and submitted and not (submitted.tzinfo or handin.flagged_late):
-        earliest = submitted.replace(tzinfo=_FIRST_ZONE)
-        if late_factor(assignment, student.id, earliest).factor == 1:
-            note = "dated just after the deadline, but on time in Moodle: nothing deducted"
-            return Lateness(1, note)
-    return verdict
 
 
 def grades_csv(rows: Sequence[GradeRow]) -> str:
@@ -173,5 +201,7 @@ def _table(rows: Sequence[GradeRow]) -> Iterator[list[str]]:
 
 
 def exercise_ids(rows: Sequence[GradeRow]) -> list[str]:
-    """Return the id of every exercise on which somebody has a mark."""
-    return list(dict.fromkeys(mark.id for row in rows for mark in row.marks))
+    """Return the id of every item on which somebody has a mark, or waits for one."""
+    by_hand = dict.fromkeys(item.id for row in rows for item in row.by_hand)
+    marked = dict.fromkeys(mark.id for row in rows for mark in row.marks)
+    return [*(id for id in marked if id not in by_hand), *by_hand]
