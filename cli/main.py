@@ -22,6 +22,7 @@ COMMANDS = {
     "class": "instructor.grade_class",
     "bundle": "instructor.bundle",
     "start": "start",
+    "mark": "instructor.mark",
 }
 
 
