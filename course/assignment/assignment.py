@@ -19,6 +19,7 @@ from .deadlines import LatePolicy, read_deadlines
 from .exercise_list import ExercisePool, ListedExercise, read_entries
 from .hand_items import ListedHandItem
 from .story import Story
+from .student_assets import data_files
 from .toml_table import TomlTable
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Assignment(NamedTuple):
     convention: a preset's name, or "random".
     entries: every exercise that anybody may get, in order, including those of `pools`.
     own: the instructor's own exercises, by id.
+    data: the files that every student gets, by name.
     sources: the files that all this was read from.
     """
 
@@ -59,6 +61,7 @@ class Assignment(NamedTuple):
     own: Mapping[str, "Exercise | Question"]
     sources: tuple[Path, ...]
     story: Story = Story()
+    data: Mapping[str, Path] = {}
     hand_items: tuple[ListedHandItem, ...] = ()
 
     def load(self, id: str) -> "Exercise | Question":
@@ -107,6 +110,7 @@ def _read(path: Path) -> Assignment:
     own: dict[str, Exercise | Question] = {}
     entries, pools, hand_items, story = read_entries(top, partial(_find, folder, own))
     stand_ins = _stand_ins(top.table("stand_ins"), folder)
+    data = data_files(top, folder / path.name)
     rules = Rules(
         limits,
         _libraries(top),
@@ -131,8 +135,9 @@ def _read(path: Path) -> Assignment:
         practice_answers=top.flag("practice_answers"),
         visibility=top.choice("visibility", _VISIBILITIES, "visible"),
         own=own,
-        sources=(folder / path.name, *own_files, *stand_ins.values()),
+        sources=(folder / path.name, *own_files, *stand_ins.values(), *data.values()),
         story=story,
+        data=data,
         hand_items=hand_items,
     )
 

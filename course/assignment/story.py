@@ -1,4 +1,4 @@
-"""Reads what an assignment says around its problems: an introduction, passages, hints and data.
+"""Reads what an assignment says around its problems: an introduction, passages and hints.
 
 Files are only named here. `grade sheets` alone opens them, so grading never needs them.
 """
@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from .toml_table import TomlTable
 
-_MOST_DATA_FILES = 100
 # What TOML makes of \beta, \frac, \rho, \theta and \nabla between double quotes.
 _SWALLOWED_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|\$[^$\n]*\n(?:abla|u\b|eq\b)")
 
@@ -26,20 +25,18 @@ class Passage(NamedTuple):
 
 
 class Story(NamedTuple):
-    """What the sheets say and carry besides the problems.
+    """What the sheets say besides the problems.
 
     Each text is Markdown, or the name of a `.md` file in the assignment's folder.
 
     order: the names of all problems, whether graded or marked by hand, as they are listed.
     hints: by the name of their exercise.
-    data: the files in the assignment's folder that every student gets.
     """
 
     introduction: str = ""
     order: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
     hints: Mapping[str, tuple[str, ...]] = {}
-    data: tuple[str, ...] = ()
 
 
 def read_story(
@@ -47,10 +44,7 @@ def read_story(
 ) -> Story:
     """Return the story of an assignment file, given the parts that its `exercises` list holds."""
     introduction = read_markdown(top, "introduction") if "introduction" in top.values else ""
-    data = top.texts("data")
-    if len(data) > _MOST_DATA_FILES:
-        raise top.error("data", f"names more than {_MOST_DATA_FILES} files.")
-    return Story(introduction, tuple(order), tuple(passages), hints, data)
+    return Story(introduction, tuple(order), tuple(passages), hints)
 
 
 def read_markdown(table: TomlTable, key: str) -> str:

@@ -8,20 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from ridgemark.graders.errors import UsageError, did_you_mean
+from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import printable
 
-from ..assignment.assignment import PRESET_FOLDER, Assignment
+from ..assignment.assignment import Assignment
+from ..assignment.student_assets import LARGEST_DATA, asset_path
 from ..files import write_atomically
-from ..handout.archive import is_plain_name
 from ..tables.table import read_bytes, read_text
-from ..variants.record import DealFiles
 from . import markup, typeset
 from .problems import Problem
 
 _LARGEST_TEXT = 2**20
 _LARGEST_IMAGE = 5 * 2**20
-_LARGEST_DATA = 20 * 2**20
 _MEDIA_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
 _MARKDOWN_FILE = re.compile(r"(?i)[^\n`$]{1,190}\.(md|markdown)")
 _TARGET = re.compile(r"(!\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(\s*)(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)")
@@ -37,14 +35,11 @@ class StoryFiles:
     """
 
     def __init__(self, assignment: Assignment, typst_root: Path) -> None:
-        self._folder = assignment.path.parent if assignment.path else PRESET_FOLDER
+        self._toml = assignment.sources[0]
+        self._folder = self._toml.parent
         self._typst_root = typst_root
         self._data_urls: dict[str, str] = {}
         self._copies: dict[Path, str] = {}
-        private = [assignment.sources[0], *map(assignment.own_path, assignment.own)]
-        if assignment.path:
-            private.append(DealFiles(assignment.path).record_path)
-        self._private = {path.resolve() for path in private}
         story = assignment.story
         self.introduction = self._markdown(story.introduction)
         self._passages = [p._replace(text=self._markdown(p.text)) for p in story.passages]
@@ -57,7 +52,7 @@ class StoryFiles:
             )
             for listed in assignment.hand_items
         ]
-        self.data = self._data(story.data)
+        self.data = {name: read_bytes(path, LARGEST_DATA) for name, path in assignment.data.items()}
 
     def woven(self, problems: Sequence[Problem]) -> list[Problem]:
         """Return one student's problems with their hints, and the passages that lead to them."""
@@ -81,7 +76,7 @@ class StoryFiles:
         is_name = _MARKDOWN_FILE.fullmatch(text)
         if not is_name or (" " in text and not os.path.isfile(self._folder / text)):
             return self._with_images(text, self._folder)
-        path = self._file(text, self._folder)
+        path = asset_path(text, self._folder, self._toml)
         content = read_text(path, _LARGEST_TEXT).replace("\r\n", "\n").strip()
         return self._with_images(content, path.parent)
 
@@ -108,7 +103,7 @@ class StoryFiles:
         shown = printable(address, 80)
         if re.match(r"\w\w+:|//", address):
             raise UsageError(f"Sheets load nothing: save the image {shown} beside the assignment.")
-        path = self._file(address, folder)
+        path = asset_path(address, folder, self._toml)
         suffix = path.suffix.lower()
         if suffix not in _MEDIA_TYPES:
             raise UsageError(f"The image {shown} must be a PNG, JPEG, GIF or SVG file.")
@@ -121,33 +116,6 @@ class StoryFiles:
             self._data_urls[name] = f"data:image/{_MEDIA_TYPES[suffix]};base64,{encoded}"
             self._copies[path] = name
         return self._copies[path]
-
-    def _data(self, names: Sequence[str]) -> dict[str, bytes]:
-        files: dict[str, bytes] = {}
-        for path in (self._file(name, self._folder) for name in names):
-            shown = printable(path.name, 80)
-            if not is_plain_name(path.name):
-                raise UsageError(f"Rename the data file {shown}: not every system allows its name.")
-            if path.name.casefold() in map(str.casefold, files):
-                raise UsageError(f"Two data files are named {shown}, and students get one folder.")
-            files[path.name] = read_bytes(path, _LARGEST_DATA)
-            if sum(map(len, files.values())) > _LARGEST_DATA:
-                raise UsageError(f"The data files hold more than {_LARGEST_DATA // 2**20} MB.")
-        return files
-
-    def _file(self, name: str, folder: Path) -> Path:
-        """Return the path of a file that students are to get. Refuse one that they must not."""
-        shown = printable(name, 100)
-        path = folder / name.strip().replace("\\", "/")
-        if not os.path.isfile(path):
-            near = [file.name for file in folder.iterdir() if not file.name.startswith(".")]
-            raise UsageError(f"There is no file {shown} in {folder}.{did_you_mean(name, near)}")
-        real = path.resolve()
-        if not real.is_relative_to(self._folder.resolve()):
-            raise UsageError(f"{shown} lies outside the assignment's folder: copy it there.")
-        if real in self._private or real.name.startswith("."):
-            raise UsageError(f"{shown} is for staff alone, so it cannot go on the sheets.")
-        return path
 
 
 def _hinted(statement: str, hints: Sequence[str]) -> str:

@@ -135,7 +135,7 @@ class SheetMaker:
         for name in self.story.data:
             if name.casefold() in taken:
                 raise UsageError(f"Rename the data file {name}: the sheets have one of that name.")
-        for name in own:
+        for name in (*self.story.data, *own):
             if not is_plain_name(name):
                 shown = printable(name, 80)
                 raise UsageError(f"Rename the data file {shown}: not every system allows its name.")

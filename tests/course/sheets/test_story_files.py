@@ -86,9 +86,9 @@ def test_a_passage_after_a_written_answer_is_marked_as_the_sheets_own(told):
     assert "".join(cells[at + 1]["source"]) == f"Passagebeta.\n\n{SHEET_TEXT}"
 
 
-def test_grading_and_bundles_need_none_of_the_storys_files(told, tmp_path):
+def test_grading_and_bundles_need_none_of_the_storys_texts(told, tmp_path):
     bare = tmp_path / "course"
-    shutil.copytree(told.folder, bare, ignore=shutil.ignore_patterns("text", "tables", "out"))
+    shutil.copytree(told.folder, bare, ignore=shutil.ignore_patterns("text", "out"))
     (tmp_path / "in").mkdir()
     shutil.copy(told.key("solution.ipynb"), tmp_path / "in/v001.ipynb")
     done = run_grade("class", bare / "assignment.toml", tmp_path / "in", "--out", tmp_path / "out")
@@ -120,15 +120,14 @@ def story(folder, top="", entry='"sigmoid"'):
         ('data = [".hw.secret"]', "for staff alone"),
         ('data = ["hw.dealt.json"]', "for staff alone"),
         ('data = ["hw.toml"]', "for staff alone"),
-        ('data = ["Intro.md", "./Intro.md"]', "Two data files"),
-        ('data = ["a:b.csv"]', "not every system"),
+        ('data = ["Intro.md", "./Intro.md"]', "two files named"),
         ('data = ["large.csv"]', "larger than 20 MB"),
         ("data = [1]", "a list of texts"),
     ],
 )
 def test_a_fault_in_the_story_is_named(tmp_path, top, message):
     (folder := tmp_path / "course").mkdir()
-    for name in ("Intro.md", "broken.png", "../outside.csv", "a:b.csv", "large.csv"):
+    for name in ("Intro.md", "broken.png", "../outside.csv", "large.csv"):
         (folder / name).write_text("text")
     for name in (".hw.secret", "hw.dealt.json"):
         (folder / name).write_text("{}")
@@ -149,10 +148,11 @@ def test_a_passage_before_a_pool_is_printed_once(tmp_path):
     assert [problem.lead for problem in story(tmp_path, entry=pool).woven(problems)] == ["Now.", ""]
 
 
-def test_a_data_file_cannot_replace_a_starter(course):
-    course = course(data=["Submit.py"])
-    course.write("Submit.py", "")
-    assert "Rename the data file Submit.py" in course.run().stderr
+@pytest.mark.parametrize("name", ["Submit.py", "a:b.csv"])
+def test_a_data_file_needs_a_name_that_students_can_have(course, name):
+    course = course(data=[name])
+    course.write(name, "")
+    assert f"Rename the data file {name}" in course.run().stderr
 
 
 def test_an_override_that_drops_the_passages_is_pointed_out(course):
