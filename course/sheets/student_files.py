@@ -92,7 +92,7 @@ class SheetMaker:
         problems = self._problems(plan, variant)
         data = self._data(problems)
         about = self._values(plan, variant, header, [PRACTICE_FILE, *data])
-        named = partial(self._render, **about, **self._about_student(variant.student))
+        named: Render = partial(self._render, **about, **self._about_student(variant.student))
         unnamed = partial(self._render, **about, **self._about_student(_ANYONE))
         # A handout's templates never see the answers, so no override can leak them.
         asked = [problem._replace(answer="") for problem in problems]
