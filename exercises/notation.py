@@ -72,7 +72,7 @@ def names(convention: Convention) -> dict[str, Any]:
         if convention.labels == "0/1"
         else r" \ln (1 + \exp(-y_i x_i^\top w))"
     )
-    bias = "w_0" if first else "w_{d-1}"
+    bias = "w[0]" if first else "w[-1]"
     return {
         "convention": convention,
         "ridge": _objective(*convention.ridge, squares, over_weights + " w_j^2"),
@@ -81,11 +81,31 @@ def names(convention: Convention) -> dict[str, Any]:
         "over_weights": over_weights,
         "layout": (
             f"`X` has shape $(N, d)$, with rows $x_i$. Its {convention.ones} column is all ones, "
-            f"so ${bias}$ is the bias, which is {'not penalized' if free else 'penalized too'}."
+            f"so `{bias}` is the bias, which is {'not penalized' if free else 'penalized too'}."
         ),
         "labels": "$0$ or $1$" if convention.labels == "0/1" else "$-1$ or $+1$",
         "negative": "0" if convention.labels == "0/1" else "-1",
         "mask": f"np.arange(d) != {'0' if first else 'd - 1'}" if free else "np.full(d, True)",
+        **_option_names(convention),
+    }
+
+
+def _option_names(convention: Convention) -> dict[str, Any]:
+    """Return the names by which statements and solutions follow the convention's options."""
+    shrinks = convention.option("schedule") != "constant"
+    schedule = (
+        "The steps shrink: step $t$, counted from $t = 0$, has the size "
+        rf"$\eta_t = {convention.choice('schedule').text}$, where $\eta$ = `lr`."
+    )
+    weights = "In a weighted mean, each fold's weight is its number of rows."
+    return {
+        "option": convention.option,
+        "choice": convention.choice,
+        "shrinks": shrinks,
+        "eta": r"\eta_t" if shrinks else r"\eta",
+        "schedule": schedule if shrinks else "",
+        "fold_weights": weights if convention.option("fold_average") == "by_size" else "",
+        "no_half": r"no $\frac{1}{2}$ and " if convention.option("error") == "mse" else "",
     }
 
 

@@ -19,7 +19,7 @@ def cases(
 ) -> SearchStrategy[Case]:
     """Cases, with the inputs as attributes and the oracle's answer as `result`."""
     exercise = _code(exercise)
-    course = resolve(convention).restricted(exercise.objectives)
+    course = resolve(convention).restricted(exercise.depends_on)
     return case_strategy(OracleTask(exercise, course, interface=Interface(fixed=fixed)).draw)
 
 

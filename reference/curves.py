@@ -1,11 +1,14 @@
-"""Ridge's training and validation errors, against the number of rows and against λ."""
+"""Ridge's training and validation errors, against the number of rows and against λ.
+
+The error is RSS/2N unless the convention names another.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from .arrays import Array, floats
-from .convention import Convention
+from .convention import Convention, resolve
 from .linear import ridge
 from .validation import squared_error
 
@@ -47,4 +50,5 @@ def _errors(
     X: Array, y: Array, X_val: Array, y_val: Array, lam: float, convention: Convention | str
 ) -> tuple[float, float]:
     w = ridge(X, y, lam, convention=convention)
-    return squared_error(w, X, y) / 2, squared_error(w, X_val, y_val) / 2
+    measure = resolve(convention).choice("error", unset="half_mse").rule
+    return measure(squared_error(w, X, y)), measure(squared_error(w, X_val, y_val))

@@ -7,9 +7,15 @@ import numpy as np
 from .arrays import Array
 
 
-def descend(gradient: Callable[[Array], Array], w0: Array, lr: float, steps: int) -> Array:
-    """The weights after exactly `steps` updates w ← w − lr · gradient(w)."""
+def descend(
+    gradient: Callable[[Array], Array],
+    w0: Array,
+    lr: float,
+    steps: int,
+    schedule: Callable[[int], float] = lambda t: 1,
+) -> Array:
+    """The weights after the updates w ← w − lr · schedule(t) · gradient(w), for t < `steps`."""
     w = np.array(w0, dtype=float)
-    for _ in range(steps):
-        w = w - lr * gradient(w)
+    for t in range(steps):
+        w = w - lr * schedule(t) * gradient(w)
     return w

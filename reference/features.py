@@ -3,11 +3,13 @@
 import numpy as np
 
 from .arrays import Array, floats
+from .convention import Convention, resolve
 
 
-def poly_features(x: Array, p: int) -> Array:
-    """The (N, p) matrix with columns x, x², …, xᵖ: no constant column."""
-    return floats(x).reshape(-1, 1) ** np.arange(1, p + 1)
+def poly_features(x: Array, p: int, *, convention: Convention | str = "ng") -> Array:
+    """The (N, p) matrix with columns x, x², …, xᵖ, rising or falling: no constant column."""
+    direction = resolve(convention).choice("powers").rule
+    return floats(x).reshape(-1, 1) ** np.arange(1, p + 1)[::direction]
 
 
 def monomial_features(x1: Array, x2: Array, degree: int) -> Array:

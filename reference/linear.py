@@ -45,5 +45,9 @@ def ridge_gd(
     *,
     convention: Convention | str = "ng",
 ) -> Array:
-    """w after exactly `steps` full-batch steps of size `lr` on J, from `w0`."""
-    return descend(lambda w: ridge_cost(w, X, y, lam, convention=convention)[1], w0, lr, steps)
+    """w after exactly `steps` full-batch steps on J from `w0`, of size `lr` or as scheduled."""
+    course = resolve(convention)
+    schedule = course.choice("schedule").rule
+    return descend(
+        lambda w: ridge_cost(w, X, y, lam, convention=course)[1], w0, lr, steps, schedule
+    )

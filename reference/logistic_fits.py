@@ -9,9 +9,16 @@ from .logistic import logistic_cost, sigmoid
 _MOST_NEWTON_STEPS = 40
 
 
+def least_positive_score(convention: Convention) -> float:
+    """Return the score xᵀw whose sigmoid is the convention's threshold: 0 for the usual ½."""
+    threshold = convention.choice("threshold").rule
+    return float(np.log(threshold / (1 - threshold)))
+
+
 def logistic_labels(w: Array, X: Array, *, convention: Convention | str = "ng") -> Array:
-    """The positive label where σ(xᵀw) ≥ ½, which is where xᵀw ≥ 0; elsewhere the negative one."""
-    return resolve(convention).encode(floats(X) @ w >= 0)
+    """The positive label where σ(xᵀw) reaches the threshold; elsewhere the negative one."""
+    course = resolve(convention)
+    return course.encode(floats(X) @ w >= least_positive_score(course))
 
 
 def logistic_hessian(
@@ -49,7 +56,7 @@ def logistic_optimum(
 def logistic_max_likelihood(X: Array, y: Array, *, convention: Convention | str = "ng") -> Array:
     """The w that maximizes Σ ln P(yᵢ | xᵢ, w), which is to minimize J at λ = 0."""
     w = logistic_optimum(X, y, 0.0, convention=convention)
-    if w.any() and np.array_equal(logistic_labels(w, X, convention=convention), y):
+    if w.any() and np.array_equal(floats(X) @ w >= 0, np.equal(y, 1)):
         raise ValueError("the classes are separable, so the likelihood has no maximum")
     return w
 

@@ -30,10 +30,12 @@ class Option(NamedTuple):
     """The values that an option can take. The first holds where a convention names none.
 
     deals_first: whether that one is dealt too. It is not if it is less work than the others.
+    narrows: whether an answer that is right under any value is right under the first too.
     """
 
     choices: Mapping[str, Choice]
     deals_first: bool = True
+    narrows: bool = False
 
     @property
     def default(self) -> str:
@@ -140,7 +142,12 @@ _HOLDOUT = {
 }
 
 _FOLD_LAYOUT = {
-    "any": Choice("any even folds", _blocks),
+    "any": Choice(
+        "any even folds",
+        _blocks,
+        "Which rows go together is up to you.",
+        "[np.arange(start, n, k) for start in range(k)]",
+    ),
     "larger_first": Choice(
         "consecutive folds, the larger first",
         _blocks,
@@ -202,8 +209,8 @@ OPTIONS = {
     "error": Option(_ERROR),
     "fold_average": Option(_FOLD_AVERAGE),
     "selection": Option(_SELECTION, deals_first=False),
-    "holdout": Option(_HOLDOUT, deals_first=False),
-    "fold_layout": Option(_FOLD_LAYOUT, deals_first=False),
+    "holdout": Option(_HOLDOUT, deals_first=False, narrows=True),
+    "fold_layout": Option(_FOLD_LAYOUT, deals_first=False, narrows=True),
     "threshold": Option({str(p): _threshold(p) for p in (0.5, 0.3, 0.4, 0.7)}, deals_first=False),
     "distance": Option(_DISTANCE),
     "vote_ties": Option(_VOTE_TIES, deals_first=False),

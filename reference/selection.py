@@ -8,12 +8,20 @@ from .arrays import Array, floats
 from .convention import Convention, resolve
 from .features import poly_features, standardize_by_training
 from .linear import ridge, ridge_matrix
-from .validation import cv_error, loocv_error, splits, squared_error
+from .logistic_fits import logistic_labels
+from .validation import (
+    average_of_folds,
+    chosen_lambda,
+    cv_error,
+    loocv_error,
+    splits,
+    squared_error,
+)
 
 
 def zero_one_error(w: Array, X: Array, y: Array, *, convention: Convention | str = "ng") -> float:
-    """The share of rows whose label is not the prediction: positive where xᵀw ≥ 0."""
-    return float(np.mean(resolve(convention).encode(floats(X) @ w >= 0) != y))
+    """The share of rows whose label is not the one that `logistic_labels` predicts."""
+    return float(np.mean(logistic_labels(w, X, convention=convention) != y))
 
 
 def select_by_holdout(
@@ -94,14 +102,14 @@ def nested_cv(
     """(inner, error): the error of ridge when choosing λ is a part of fitting it.
 
     `inner[f, m]` is the `cv_error` of `lams[m]` over the folds other than f, without f's rows.
-    `error` is the mean over f of the error on f of the λ that wins there, refitted outside f.
+    `error` is the average over f of the error on f of the λ that wins there, refitted outside f.
     """
-    X, y, inner, outer = floats(X), floats(y), [], []
+    course, X, y, inner, outer = resolve(convention), floats(X), floats(y), [], []
     for f, (train, test) in enumerate(splits(len(y), folds)):
         position = np.cumsum(train) - 1
         others = [position[fold] for g, fold in enumerate(folds) if g != f]
-        errors = [cv_error(X[train], y[train], lam, others, convention=convention) for lam in lams]
-        w = ridge(X[train], y[train], lams[int(np.argmin(errors))], convention=convention)
+        errors = [cv_error(X[train], y[train], lam, others, convention=course) for lam in lams]
+        w = ridge(X[train], y[train], lams[chosen_lambda(errors, lams, course)], convention=course)
         inner.append(errors)
-        outer.append(squared_error(w, X[test], y[test]))
-    return np.array(inner), sum(outer) / len(outer)
+        outer.append(squared_error(w, X[test], y[test], convention=course))
+    return np.array(inner), float(average_of_folds(outer, folds, course))

@@ -29,10 +29,13 @@ def lasso_lambda_max(X: Array, y: Array, *, convention: Convention | str = "ng")
 def lasso_path(
     X: Array, y: Array, lams: Sequence[float], tol: float, *, convention: Convention | str = "ng"
 ) -> Array:
-    """W, whose row m minimizes J at `lams[m]`. Each descent starts where the last one ended."""
+    """W, whose row m minimizes J at `lams[m]`. Each descent starts where the last one ended.
+
+    A convention whose path starts at the smallest λ takes `lams` from its end.
+    """
     X = floats(X)
     gram, pull, path = X.T @ X, y @ X, [np.zeros(X.shape[1])]
-    for lam in lams:
+    for lam in list(lams)[:: resolve(convention).choice("path_start").rule]:
         thresholds = lasso_thresholds(X, lam, convention=convention)
         path.append(settled(path[-1], gram, pull, thresholds, tol))
     return np.array(path[1:])
@@ -52,9 +55,10 @@ def lasso_ista(
     course, w, X = resolve(convention), np.array(w0, dtype=float), floats(X)
     a, b = course.lasso.loss.at(len(X)), course.lasso.penalty.at(len(X))
     penalized = course.penalized(len(w)) == 1
-    for _ in range(steps):
-        w -= lr * 2 * a * (X @ w - y) @ X
-        w[penalized] = soft_threshold(w[penalized], lr * b * lam)
+    for t in range(steps):
+        size = lr * course.choice("schedule").rule(t)
+        w -= size * 2 * a * (X @ w - y) @ X
+        w[penalized] = soft_threshold(w[penalized], size * b * lam)
     return w
 
 

@@ -1,6 +1,6 @@
 """Checks exercises under several conventions and seeds, for `grade verify`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from ridgemark.graders.oracles.verify import Soundness, misnamed, verify
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import HALF, HALF_MEAN, MEAN, ONE
+from ridgemark.reference.options import OPTIONS
 
 from ..assignment.assignment import load_assignment
 from ..assignment.own_texts import check_texts
@@ -55,23 +56,37 @@ def _prove(source: str | None, quick: bool, launcher: Launcher, id: str) -> Soun
     wanted = {*(_QUICK_CONVENTIONS if quick else CONVENTIONS), *stated}
     names = [name for name in CONVENTIONS if name in wanted]
     if isinstance(exercise := load(id), Exercise):
-        return _prove_exercise(exercise, names, 3 if quick else 10, load, rules, launcher)
+        named = {name: CONVENTIONS[name] for name in names}
+        if source is None or _assignment(source).convention == "random":
+            named |= _with_each_option(exercise)
+        return _prove_exercise(exercise, named, 3 if quick else 10, load, rules, launcher)
     from ridgemark.graders.oracles.verify_question import verify_question
 
     conventions = [CONVENTIONS[name] for name in names]
     return Soundness(verify_question(exercise, conventions, 300 if quick else 3000), [])
 
 
+def _with_each_option(exercise: Exercise) -> dict[str, Convention]:
+    """Return a few conventions, by name, that between them hold each value that can be dealt."""
+    dealt = {name: OPTIONS[name].dealt for name in exercise.options}
+    conventions = {}
+    for turn in range(max(map(len, dealt.values()), default=0)):
+        values = {name: offered[turn % len(offered)] for name, offered in dealt.items()}
+        label = " and ".join(f"{name} = {value}" for name, value in values.items())
+        conventions[label] = (Convention(), UNUSUAL)[turn % 2].with_options(**values)
+    return conventions
+
+
 def _prove_exercise(
     exercise: Exercise,
-    names: Sequence[str],
+    named: Mapping[str, Convention],
     seeds: int,
     load: Any,
     rules: Rules,
     launcher: Launcher,
 ) -> Soundness:
     """Return the problems under the named conventions, and each mistake's least exposure."""
-    distinct = {CONVENTIONS[name].restricted(exercise.objectives): name for name in reversed(names)}
+    distinct = {named[name].restricted(exercise.depends_on): name for name in reversed(list(named))}
     problems, exposures = [], []
     for convention, name in reversed(distinct.items()):
         tasks = [OracleTask(exercise, convention, seed) for seed in range(seeds)]

@@ -10,9 +10,11 @@ from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import SCALES
+from ridgemark.reference.options import OPTIONS
 
 from ..assignment.assignment import Assignment
 from ..assignment.exercise_list import OBJECTIVES, ListedExercise
+from .options import OptionDealer, OptionPlan
 from .record import derive
 
 # A penalized bias is a weight like any other, so where its column stands would change no answer.
@@ -40,7 +42,7 @@ def _objectives(name: str, layout: tuple[bool, str]) -> list[Objective]:
 
 
 def dealable() -> Iterator[Convention]:
-    """Yield every convention that `convention = "random"` may give a student."""
+    """Yield every convention that `convention = "random"` may give a student, less its options."""
     for frame in _FRAMES:
         for chosen in product(*(_objectives(name, _layout(frame)) for name in OBJECTIVES)):
             yield frame._replace(ridge=chosen[0], logistic=chosen[1], lasso=chosen[2])
@@ -113,18 +115,24 @@ class DistinctAnswers:
         return groups
 
 
+def option_plan(assignment: Assignment, answers: int, dealt: Sequence[Convention]) -> OptionPlan:
+    """Return the options to deal. A late student gets only those that the class has."""
+    among = {name for convention in dealt for name, _ in convention.options}
+    return OptionPlan(assignment, answers, among if dealt else OPTIONS)
+
+
 class Dealer:
     """Gives out every distinct answer once before any is given again."""
 
-    def __init__(
-        self, answers: DistinctAnswers, secret: bytes, dealt: Iterable[Convention]
-    ) -> None:
+    def __init__(self, assignment: Assignment, secret: bytes, dealt: Sequence[Convention]) -> None:
+        answers = DistinctAnswers(assignment, assignment.entries)
         self._secret, self._groups = secret, answers.groups()
         self._order = sorted(self._groups, key=self._rank)
         self._uses: Counter[Any] = Counter()
         self._round: list[tuple[Hashable, ...]] = []
+        self._options = OptionDealer(option_plan(assignment, len(self._groups), dealt), secret)
         for convention in dealt:
-            self._count(answers.key(convention))
+            self._count(answers.key(convention), convention)
 
     def next(self, student_id: str) -> Convention:
         """Return the convention for one more student."""
@@ -135,13 +143,16 @@ class Dealer:
         shortlist = islice(self._round, _SHORTLIST)
         key = min(shortlist, key=lambda key: sum(self._uses[part] for part in key))
         self._round.remove(key)
-        self._count(key)
         group = self._groups[key]
-        return group[derive(self._secret, "convention", student_id) % len(group)]
+        objectives = group[derive(self._secret, "convention", student_id) % len(group)]
+        convention = self._options.next(student_id, objectives, key)
+        self._count(key, convention)
+        return convention
 
     def _rank(self, key: tuple[Hashable, ...]) -> int:
         # Without the field `options`, so that a secret deals the objectives that it always did.
         return derive(self._secret, self._groups[key][0][:-1])
 
-    def _count(self, key: Sequence[Hashable]) -> None:
+    def _count(self, key: tuple[Hashable, ...], convention: Convention) -> None:
         self._uses.update([key, *key])
+        self._options.count(convention, key)

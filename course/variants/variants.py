@@ -14,6 +14,7 @@ from ridgemark.reference import PRESETS, Convention
 from ..assignment.assignment import Assignment
 from ..files import write_atomically
 from ..tables.roster import Student
+from .options import refuse_clashes
 from .record import DealFiles, Hand, Record, deal_id, derive
 from .record import convention_from_json as convention_from_json
 from .record import convention_to_json as convention_to_json
@@ -98,14 +99,19 @@ def variant_of(assignment: Assignment, student_id: str | None) -> Variant:
 
 def variety(assignment: Assignment) -> tuple[int, list[str]]:
     """Return how many sheets differ in their right code, and the exercises that never differ."""
-    from .dealer import DistinctAnswers
+    from .dealer import DistinctAnswers, option_plan
 
     random = assignment.convention == "random"
     varied = assignment.entries if random else ()
     answers = DistinctAnswers(assignment, varied)
-    count = len(answers.groups()) * prod(comb(len(p.names), p.choose) for p in assignment.pools)
+    count, varying = len(answers.groups()), set(answers.varying)
+    if random:
+        options = option_plan(assignment, count, _conventions(_on_record(assignment)[0]))
+        count *= options.settings
+        varying.update(entry.name for entry in varied if entry.id in options.varying)
+    count *= prod(comb(len(pool.names), pool.choose) for pool in assignment.pools)
     code = [e.name for e in assignment.entries if assignment.load(e.id).kind == "code"]
-    return count, [name for name in code if name not in answers.varying]
+    return count, [name for name in code if name not in varying]
 
 
 def _on_record(assignment: Assignment) -> tuple[Mapping[str, Hand], bool]:
@@ -113,7 +119,12 @@ def _on_record(assignment: Assignment) -> tuple[Mapping[str, Hand], bool]:
     record = DealFiles(assignment.path).record() if assignment.path else Record()
     _refuse_changed_convention(assignment, record.hands)
     _refuse_changed_questions(assignment, record)
+    refuse_clashes(assignment, _conventions(record.hands))
     return record.hands, record.personal or assignment.is_personal
+
+
+def _conventions(hands: Mapping[str, Hand]) -> list[Convention]:
+    return [hand.convention for hand in hands.values() if hand.convention]
 
 
 def _shared(assignment: Assignment, student: Student) -> Variant:
@@ -172,12 +183,9 @@ def _dealt(
         fresh = Hand(student, None, (), derive(secret, "questions", student.id))
         hand = before.get(student.id, fresh)
         if assignment.convention == "random" and not hand.convention:
-            from .dealer import Dealer, DistinctAnswers
+            from .dealer import Dealer
 
-            conventions = (held.convention for held in before.values() if held.convention)
-            dealer = dealer or Dealer(
-                DistinctAnswers(assignment, assignment.entries), secret, conventions
-            )
+            dealer = dealer or Dealer(assignment, secret, _conventions(before))
             hand = hand._replace(convention=dealer.next(student.id))
         exercises = _completed(assignment, secret, hand, uses)
         hands[student.id] = hand._replace(student=student, exercises=exercises)

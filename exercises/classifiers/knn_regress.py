@@ -35,15 +35,18 @@ exercise = Exercise(
         $(M, d)$, and $1 \leq k < N$.
 
         Return the $M$ predictions: for each row of `X_new`, the plain mean of `y` over the $k$
-        rows of `X` that are nearest to it in Euclidean distance. Use the features as they are.
+        rows of `X` that are nearest to it in
+        {{ choice("distance").words }}, which between two rows $a$ and
+        $b$ is ${{ choice("distance").text }}$. Use the features as they are.
         There are no ties for the $k$-th place.
     """,
     solution="""
         def knn_regress(X, y, X_new, k):
-            neighbours = [np.argsort(np.linalg.norm(X - x, axis=1))[:k] for x in X_new]
-            return np.array([np.mean(y[rows]) for rows in neighbours])
+            distances = [np.linalg.norm(X - x, {{ choice("distance").code }}axis=1) for x in X_new]
+            return np.array([np.mean(y[np.argsort(far)[:k]]) for far in distances])
     """,
     outputs={"predictions": 1},
+    options=("distance",),
     mistakes=[
         *neighbour_slips(slip),
         slip(

@@ -6,6 +6,7 @@ from ridgemark.graders.draw import Draw
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference.features import poly_features
 
+from ..shared.options import only
 from ..shared.problems import Inputs
 
 
@@ -17,8 +18,17 @@ def generate(draw: Draw) -> Inputs:
     return {"x": x, "p": p, "column": x[:, None]}
 
 
+def direction(c: Case) -> Any:
+    return c.convention.choice("powers").rule
+
+
 def flawed(c: Case, powers: Any = lambda p: np.arange(1, p + 1), lift: Any = np.power) -> Any:
-    return lift(c.x[:, None], powers(c.p))
+    return lift(c.x[:, None], powers(c.p)[:: direction(c)])
+
+
+def columns_reversed(first: str) -> Mistake:
+    message = f"The columns are in reverse order: the {first} power comes first."
+    return Mistake("columns-reversed", message, then=lambda X, c: X[:, ::-1], slot="layout")
 
 
 slip = slips(flawed)
@@ -31,15 +41,16 @@ exercise = Exercise(
         `x` holds $N$ numbers and `p` is a whole number, at least 1. Return the matrix with shape
         $(N, p)$ whose row $i$ is
 
-        $$ (x_i, x_i^2, \ldots, x_i^p) $$
+        $$ ({{ choice("powers").text }}) $$
 
         It has no column of ones, and nothing is scaled.
     """,
     solution="""
         def poly_features(x, p):
-            return np.column_stack([x**power for power in range(1, p + 1)])
+            return np.column_stack([x**power for power in {{ choice("powers").code }}])
     """,
     outputs={"powers": 1},
+    options=("powers",),
     edges={"a single power": lambda c: c.p == 1},
     mistakes=[
         slip(
@@ -73,12 +84,8 @@ exercise = Exercise(
             powers=lambda p: 2 ** np.arange(p),
         ),
         slip("multiples", "The columns are multiples of x, not its powers.", lift=np.multiply),
-        Mistake(
-            "columns-reversed",
-            "The columns are in reverse order: the lowest power comes first.",
-            then=lambda powers, c: powers[:, ::-1],
-            slot="layout",
-        ),
+        only("powers", "rising", columns_reversed("lowest")),
+        only("powers", "falling", columns_reversed("highest")),
         Mistake(
             "last-column-empty",
             "The last column is never filled: the loop ends one power early.",
@@ -92,8 +99,10 @@ exercise = Exercise(
     ],
     properties=[
         Property(
-            "Your first column is not x itself.",
-            lambda call, c: np.allclose(np.reshape(call(c), (len(c.x), -1))[:, 0], c.x),
+            "Your column for the power 1 is not x itself.",
+            lambda call, c: np.allclose(
+                np.reshape(call(c), (len(c.x), -1))[:, :: direction(c)][:, 0], c.x
+            ),
         )
     ],
 )

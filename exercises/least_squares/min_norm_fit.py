@@ -107,8 +107,7 @@ exercise = Exercise(
     ],
     properties=[
         Property(
-            "Your weights do not solve the normal equations. Where XᵀX is singular, `inv` and "
-            "`solve` raise an error or return noise.",
+            "Your weights do not solve the normal equations.",
             fits_best,
         ),
         Property(

@@ -18,7 +18,8 @@ exercise = Exercise(
     title="Logistic regression by gradient descent",
     statement=r"""
         From the starting vector `w0`, take exactly `steps` full-batch steps
-        $w \leftarrow w - \eta \nabla J(w)$ of size $\eta$ = `lr` on
+        $w \leftarrow w - {{ eta }} \nabla J(w)$
+        {% if not shrinks %}of size $\eta$ = `lr` {% endif %}on
 
         $$ {{ logistic.formula }} $$
 
@@ -26,18 +27,19 @@ exercise = Exercise(
         {{ layout }} `w0` has shape $(d,)$, `y` holds $N$ labels, each {{ labels }}, and `lam` is
         $\lambda$.
 
-        Return the final $w$, with shape $(d,)$. `steps` may be 0.
+        Return the final $w$, with shape $(d,)$. `steps` may be 0. {{ schedule }}
     """,
     solution="""
         def logistic_gd(w0, X, y, lam, lr, steps):
             w = w0
-            for _ in range(steps):
-                w = w - lr * logistic_cost(w, X, y, lam)[1]
+            for {{ "t" if shrinks else "_" }} in range(steps):
+                w = w - {{ choice("schedule").code }} * logistic_cost(w, X, y, lam)[1]
             return w
     """,
     outputs={"w": 1},
     extras=returned_loss("logistic"),
     objectives=("logistic",),
+    options=("schedule",),
     uses=("sigmoid", "logistic_cost"),
     edges=ZERO_STEPS,
     mistakes=descent_mistakes("logistic"),

@@ -56,7 +56,7 @@ exercise = Exercise(
     outputs={"w": 1},
     expect={"w": lambda c: converged_on(c, c.result)},
     objectives=("logistic",),
-    uses=("sigmoid", "logistic_cost", "logistic_gd"),
+    uses=("sigmoid", "logistic_cost"),
     mistakes=[
         *(m for m in penalty_mistakes("logistic") if m.id not in UNBOUNDED),
         *fit_mistakes(lambda c: c.lam),

@@ -19,24 +19,26 @@ exercise = Exercise(
     title="Ridge regression by gradient descent",
     statement=r"""
         From the starting vector `w0`, take exactly `steps` full-batch steps
-        $w \leftarrow w - \eta \nabla J(w)$ of size $\eta$ = `lr` on
+        $w \leftarrow w - {{ eta }} \nabla J(w)$
+        {% if not shrinks %}of size $\eta$ = `lr` {% endif %}on
 
         $$ {{ ridge.formula }} $$
 
         {{ layout }} `w0` has shape $(d,)$, `y` has shape $(N,)$ and `lam` is $\lambda$.
 
-        Return the final $w$, with shape $(d,)$. `steps` may be 0.
+        Return the final $w$, with shape $(d,)$. `steps` may be 0. {{ schedule }}
     """,
     solution="""
         def ridge_gd(w0, X, y, lam, lr, steps):
             w = w0
-            for _ in range(steps):
-                w = w - lr * ridge_cost(w, X, y, lam)[1]
+            for {{ "t" if shrinks else "_" }} in range(steps):
+                w = w - {{ choice("schedule").code }} * ridge_cost(w, X, y, lam)[1]
             return w
     """,
     outputs={"w": 1},
     extras=returned_loss("ridge"),
     objectives=("ridge",),
+    options=("schedule",),
     uses=("ridge_cost",),
     edges=ZERO_STEPS,
     mistakes=descent_mistakes("ridge"),

@@ -43,6 +43,7 @@ exercise = Exercise(
 
         {{ layout }} `y` has shape $(N,)$ and `lam` is $\lambda > 0$.
 
+        Think of the columns as powers of one variable, and call the power a column's *order*.
         The column of ones has order $0$, and the others have the orders $1$ to $d - 1$ from left
         to right. If column $j$ has order $q$, then $\gamma_j = r^q$, where $r$ = `base`. With
         $r = 2$ the fit leans to low orders, and with $r = 1/2$ to high ones.

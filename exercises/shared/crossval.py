@@ -9,7 +9,9 @@ import numpy as np
 from ridgemark.graders.draw import Array
 from ridgemark.graders.exercise import Case, Mistake, Undefined
 from ridgemark.reference import ridge, ridge_cost
-from ridgemark.reference.validation import splits
+from ridgemark.reference.validation import average_of_folds, splits
+
+from .options import ERROR_OVERLOOKED, FOLD_AVERAGE_OVERLOOKED, unless
 
 ROOTED = "This is a root mean squared error; the sheet takes no root."
 
@@ -18,18 +20,23 @@ def fit(c: Case, rows: Any, lam: float) -> Array:
     return ridge(c.X[rows], c.y[rows], lam, convention=c.convention)
 
 
+def error_of(c: Case, residual: Array) -> Any:
+    """Return the error that the case's convention gives these residuals."""
+    return c.convention.choice("error").rule(np.mean(residual**2))
+
+
 def flawed_cv(
     c: Case,
     lam: float,
     held: Any = lambda c: c.folds,
     fitted: Any = lambda train, val: train,
     scored: Any = lambda train, val: val,
-    error: Any = lambda residual: np.mean(residual**2),
+    error: Any = None,
     penalty: Any = lambda c, w, lam, rows: 0,
-    combine: Any = lambda errors, folds: np.mean(errors),
+    combine: Any = None,
     prepare: Any = (np.asarray, np.asarray),
 ) -> Any:
-    errors, folds = [], held(c)
+    errors, folds, error = [], held(c), error or partial(error_of, c)
     for split in splits(len(c.X), folds):
         train, rows = fitted(*split), scored(*split)
         if lam == 0 and np.linalg.matrix_rank(c.X[train]) < c.X.any(axis=0).sum():
@@ -37,7 +44,7 @@ def flawed_cv(
         w = ridge(prepare[0](c.X[train]), c.y[train], lam, convention=c.convention)
         residual = prepare[1](c.X[rows]) @ w - c.y[rows]
         errors.append(error(residual) + penalty(c, w, lam, len(residual)))
-    return combine(errors, folds)
+    return combine(errors, folds) if combine else average_of_folds(errors, folds, c.convention)
 
 
 def _norm(c: Case, w: Array) -> Any:
@@ -86,6 +93,8 @@ def error_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
     skipped = partial(slip, "fold-skipped", "The loop leaves out the first or the last fold.")
     return [
         *choice_slips(slip),
+        ERROR_OVERLOOKED,
+        FOLD_AVERAGE_OVERLOOKED,
         slip(
             "half-mse",
             "The squared error is halved; the validation error has no ½.",
@@ -120,7 +129,17 @@ def error_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
             error=lambda residual: np.mean(abs(residual)),
         ),
         slip("residuals-not-squared", "The residuals are not squared.", error=np.mean),
-        slip("rmse", ROOTED, combine=lambda errors, folds: np.mean(errors) ** 0.5),
+        unless(
+            "error",
+            "rmse",
+            slip("rmse", ROOTED, combine=lambda errors, folds: np.mean(errors) ** 0.5),
+        ),
+        slip(
+            "root-after-averaging",
+            "The root is taken once, at the end; your sheet takes it in each fold.",
+            error=lambda residual: np.mean(residual**2),
+            combine=lambda errors, folds: np.mean(errors) ** 0.5,
+        )._replace(when=lambda convention: convention.option("error") == "rmse"),
         slip(
             "scored-on-all-rows",
             "The error is measured on all the rows, not on the held-out ones alone.",

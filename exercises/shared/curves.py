@@ -36,8 +36,12 @@ def train_and_validation(draw: Draw) -> Inputs:
     }
 
 
-def _half_mean(c: Case, w: Array, X: Array, y: Array, lam: float) -> Any:
-    return np.mean((X @ w - y) ** 2) / 2
+def _measure(c: Case) -> Any:
+    return c.convention.choice("error", unset="half_mse").rule
+
+
+def _error(c: Case, w: Array, X: Array, y: Array, lam: float) -> Any:
+    return _measure(c)(np.mean((X @ w - y) ** 2))
 
 
 def flawed_point(
@@ -47,7 +51,7 @@ def flawed_point(
     fitted: Any = lambda c, train: train,
     scored: Any = lambda c, train: train,
     held: Any = lambda c, train: (c.X_val, c.y_val),
-    error: Any = _half_mean,
+    error: Any = _error,
 ) -> tuple[Any, Any]:
     X, y = fitted(c, train)
     w = ridge(X, y, lam, convention=c.convention)
@@ -57,7 +61,7 @@ def flawed_point(
 
 def _with_penalty(c: Case, w: Array, X: Array, y: Array, lam: float) -> Any:
     penalty = ridge_cost(w, 0 * X, 0 * y, lam, convention=c.convention)[0]
-    return _half_mean(c, w, X, y, lam) + penalty
+    return _error(c, w, X, y, lam) + penalty
 
 
 def point_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
@@ -66,21 +70,34 @@ def point_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
     def measured(id: str, message: str, error: Callable[[Array, Case], Any]) -> Mistake:
         return slip(id, message, error=lambda c, w, X, y, lam: error(X @ w - y, c))
 
+    def plain(id: str, message: str, asked: str) -> Mistake:
+        mistake = measured(id, message, lambda r, c: np.mean(r**2))
+        return mistake._replace(when=lambda course: course.option("error", "half_mse") == asked)
+
+    halved = measured(
+        "half-mse",
+        "The error is halved; yours has no ½.",
+        lambda r, c: _measure(c)(np.mean(r**2) / 2),
+    )
     penalized = partial(
         slip, "penalty-in-error", "The error includes the penalty: λ belongs in the fit alone."
     )
     return [
         penalized(error=_with_penalty),
-        measured("no-half", "The error lacks its ½.", lambda r, c: np.mean(r**2)),
+        plain("no-half", "The error lacks its ½.", "half_mse"),
+        plain("no-root", "The error lacks its square root.", "rmse"),
+        halved._replace(
+            when=lambda convention: convention.option("error", "half_mse") != "half_mse"
+        ),
         measured(
             "rows-summed",
             "The squared errors are summed over the rows, not averaged.",
-            lambda r, c: r @ r / 2,
+            lambda r, c: _measure(c)(r @ r),
         ),
         measured(
             "wrong-row-count",
             "The error is divided by the length of X, not by the number of rows that it is on.",
-            lambda r, c: r @ r / (2 * len(c.X)),
+            lambda r, c: _measure(c)(r @ r / len(c.X)),
         ),
         measured(
             "rmse",

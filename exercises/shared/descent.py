@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ridgemark.reference import sigmoid
 from ridgemark.reference.descent import descend
 
 from .costs import LARGE_EPSILON, flawed_gradient, gradient_slips, padded_log_loss
+from .options import only, schedule_slips
 from .penalties import loss_mistakes, penalty_mistakes
 from .problems import COSTS
 
@@ -22,29 +24,42 @@ def _cost(objective: str, c: Case, w: Array, lam: float = 0) -> float:
     return COSTS[objective](w, c.X, c.y, lam, convention=c.convention)[0]
 
 
+def step_factors(c: Case) -> Any:
+    """Return the schedule that the code follows, which a mistake may have replaced."""
+    return c.inputs.get("step_factors", c.convention.choice("schedule").rule)
+
+
+def _step_sizes(c: Case) -> list[float]:
+    return [c.lr * step_factors(c)(t) for t in range(c.steps)]
+
+
+def _descend(c: Case, direction: Callable[[Array], Array]) -> Array:
+    return descend(direction, c.w0, c.lr, c.steps, step_factors(c))
+
+
 def _full_batch(c: Case, gradient: Gradient) -> Array:
-    return descend(partial(gradient, c), c.w0, c.lr, c.steps)
+    return _descend(c, partial(gradient, c))
 
 
 def _one_by_one(c: Case, gradient: Gradient) -> Array:
     w: Array = c.w0.copy()
-    for j in list(range(len(w))) * c.steps:
-        w[j] -= c.lr * gradient(c, w)[j]
+    for size, j in product(_step_sizes(c), range(len(w))):
+        w[j] -= size * gradient(c, w)[j]
     return w
 
 
 def _bias_reset(c: Case, gradient: Gradient, predicts_first: bool) -> Array:
     w: Array = c.w0
-    for _ in range(c.steps):
+    for size in _step_sizes(c):
         zeroed = w * c.convention.penalized(len(w))
-        w = zeroed - c.lr * gradient(c, w if predicts_first else zeroed)
+        w = zeroed - size * gradient(c, w if predicts_first else zeroed)
     return w
 
 
 def _stale_predictions(c: Case, gradient: Gradient) -> Array:
     data = c.but(lam=0.0)
     stale = gradient(data, c.w0)
-    return descend(lambda w: stale + gradient(c, w) - gradient(data, w), c.w0, c.lr, c.steps)
+    return _descend(c, lambda w: stale + gradient(c, w) - gradient(data, w))
 
 
 def _row_by_row(c: Case, gradient: Gradient, rows: Any, share: Any) -> Array:
@@ -57,10 +72,7 @@ def _row_by_row(c: Case, gradient: Gradient, rows: Any, share: Any) -> Array:
 
 
 def _decaying(c: Case, gradient: Gradient, schedule: Any) -> Array:
-    w: Array = c.w0
-    for step in range(c.steps):
-        w = w - c.lr * schedule(step) * gradient(c, w)
-    return w
+    return _full_batch(c.but(step_factors=schedule), gradient)
 
 
 _SCHEDULES = [lambda t: 1 / (t + 1), lambda t: (t + 1) ** -0.5]
@@ -75,10 +87,14 @@ def _newton(objective: str, c: Case, gradient: Gradient) -> Array:
         hessian = a * (c.X.T * bend) @ c.X + np.diag(2 * b * c.lam * c.convention.penalized(len(w)))
         return np.linalg.solve(hessian, gradient(c, w))
 
-    return descend(direction, c.w0, c.lr, c.steps)
+    return _descend(c, direction)
 
 
-def _flawed_descent(objective: str, c: Case, loop: Any = _full_batch, **parts: Any) -> Any:
+def _flawed_descent(
+    objective: str, c: Case, loop: Any = _full_batch, schedule: Any = None, **parts: Any
+) -> Any:
+    if schedule:
+        c = c.but(step_factors=schedule(step_factors(c)))
     return loop(c, partial(flawed_gradient, objective, **parts))
 
 
@@ -168,6 +184,9 @@ def descent_mistakes(objective: str) -> list[Mistake]:
     slip = slips(partial(_flawed_descent, objective))
     ignored = "The start vector is ignored: the descent starts from"
     stochastic = partial(slip, "stochastic-steps", "The steps use one row at a time, not them all.")
+    decays = partial(
+        slip, "lr-decays", "The step size shrinks from step to step; it should stay at lr."
+    )
     epochs = partial(_row_by_row, rows=lambda c: range(c.steps * len(c.X)))
     return [
         Mistake(
@@ -206,7 +225,7 @@ def descent_mistakes(objective: str) -> list[Mistake]:
         slip(
             "stale-gradient",
             "The gradient is taken at the start vector in every step, not at the current weights.",
-            loop=lambda c, gradient: c.w0 - c.steps * c.lr * gradient(c, c.w0),
+            loop=lambda c, gradient: c.w0 - sum(_step_sizes(c)) * gradient(c, c.w0),
         ),
         slip(
             "stale-predictions",
@@ -236,13 +255,10 @@ def descent_mistakes(objective: str) -> list[Mistake]:
             loop=partial(_newton, objective),
         ),
         *(
-            slip(
-                "lr-decays",
-                "The step size shrinks from step to step; it should stay at lr.",
-                loop=partial(_decaying, schedule=schedule),
-            )
+            only("schedule", "constant", decays(loop=partial(_decaying, schedule=schedule)))
             for schedule in _SCHEDULES
         ),
+        *schedule_slips(slip),
         *gradient_slips(objective, slip),
         *(_recoding(slip) if objective == "logistic" else ()),
         *returned_loss_mistakes(objective),

@@ -14,8 +14,8 @@ from ridgemark.reference.logistic_fits import logistic_hessian
 from .problems import Inputs, condition, design
 
 ANY_METHOD = (
-    "Any method will do, such as Newton's, gradient descent or `scipy.optimize.minimize`, "
-    "if it brings each weight to within $0.01$ of its exact value."
+    "Any method will do, such as Newton's, gradient descent with a constant step size or "
+    "`scipy.optimize.minimize`, if it brings each weight to within $0.01$ of its exact value."
 )
 LIKELIHOOD = r"""
         A logistic model has $P(y = 1 | x, w) = \sigma(x^\top w)$, with

@@ -10,7 +10,16 @@ from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Mistake, Property
 from ridgemark.reference.neighbours import squared_distances
 
+from .options import only, overlooked
 from .problems import Inputs
+
+
+def _points(draw: Draw, rows: int, columns: int, k: int) -> Array:
+    if draw.convention.has_default_options or not draw.small:
+        return draw.numbers(rows, columns)
+    # The usual few whole numbers are too often equally far for other distances and tie rules.
+    reach = max(9, k * k)
+    return np.asarray(draw.integers(2 * reach + 1, rows, columns) - reach, dtype=float)
 
 
 def neighbour_problem(
@@ -23,15 +32,17 @@ def neighbour_problem(
     queries, columns = draw.choice(3, 12, 16, 20, 24), draw.choice(2, 3, 4)
     rows = k + draw.choice(2, 6, 9, 13)
     while True:
-        X, y = draw.numbers(rows, columns), targets(rows)
-        X_new = draw.numbers(4 * queries, columns)
-        squares = squared_distances(X, X_new)
+        X, y = _points(draw, rows, columns, k), targets(rows)
+        X_new = _points(draw, 4 * queries, columns, k)
+        squares = squared_distances(X, X_new, convention=draw.convention)
         order, ranked = squares.argsort(axis=1), np.sort(squares)
         # Near a distance of 0, ‖a‖² − 2aᵀb + ‖b‖² can round to below it and have no root.
         clear = (ranked[:, k] - ranked[:, k - 1] > 0.01) & (ranked[:, 0] > 0.01)
         # Without ties in the commonest wrong distance either, that mistake has one output.
         manhattan = np.sort(abs(X_new[:, None] - X).sum(axis=2))
         clear &= manhattan[:, k] - manhattan[:, k - 1] > 0.001
+        if draw.convention.option("vote_ties") == "nearest":
+            clear &= (np.diff(ranked[:, :k]) > 0.01).all(axis=1)
         X_new = X_new[clear & decided(y[order[:, :k]])]
         if len(X_new) >= queries:
             return {"X": X, "y": y, "X_new": X_new[:queries], "k": k}
@@ -40,12 +51,13 @@ def neighbour_problem(
 def flawed_neighbours(
     c: Case,
     combine: Callable[[Array, Array], Any],
-    distance: Any = lambda gaps: np.linalg.norm(gaps, axis=2),
+    distance: Any = None,
     chosen: Any = lambda order, k: order[:, :k],
     target: Any = lambda c: c.y,
 ) -> Array:
     """`combine(targets, distances)` turns one query's neighbours into its prediction."""
-    distances = distance(c.X_new[:, None] - c.X)
+    gaps, order = c.X_new[:, None] - c.X, c.convention.choice("distance").rule
+    distances = distance(gaps) if distance else np.linalg.norm(gaps, order, axis=2)
     rows = chosen(distances.argsort(axis=1, kind="stable"), c.k)
     return np.array([combine(target(c)[near], far[near]) for near, far in zip(rows, distances)])
 
@@ -83,10 +95,15 @@ def neighbour_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
             "It takes the first k rows of X: sorting the distances loses which row each is for.",
             chosen=lambda order, k: np.sort(order)[:, :k],
         ),
-        slip(
-            "manhattan-distance",
-            "The distance sums absolute differences; the Euclidean one sums their squares.",
-            distance=lambda gaps: abs(gaps).sum(axis=2),
+        overlooked("distance", "The distance is the Euclidean one; your sheet asks for another."),
+        only(
+            "distance",
+            "euclidean",
+            slip(
+                "manhattan-distance",
+                "The distance sums absolute differences; the Euclidean one sums their squares.",
+                distance=lambda gaps: abs(gaps).sum(axis=2),
+            ),
         ),
         slip(
             "squared-after-summing",

@@ -13,6 +13,8 @@ from ridgemark.reference import logistic_cost, ridge_cost
 from ridgemark.reference.linear import ridge_matrix
 from ridgemark.reference.validation import splits
 
+from .options import enough_steps
+
 Inputs = dict[str, Any]
 COSTS = {"ridge": ridge_cost, "logistic": logistic_cost}
 
@@ -103,6 +105,7 @@ def descent(draw: Draw, objective: str, problem: Inputs, w0: Array) -> Inputs:
         short = min(lr / 10, tidy(1e-4 / float(gradient @ gradient + 1e-9), 1))
         # Such a stop may watch the loss without its penalty, so that must move too.
         lr, steps = (short, 9) if abs(short * gradient @ cost(0)[1]) > 1e-6 else (lr, 2)
+    steps = enough_steps(draw.convention, steps)
     return {"w0": w0, "X": X, "y": y, "lam": lam, "lr": lr, "steps": steps}
 
 

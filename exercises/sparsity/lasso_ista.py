@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ridgemark.reference.sparsity import lasso_ista
 
 from ..shared.descent import STEP_MISTAKES
 from ..shared.edges import ZERO_STEPS
+from ..shared.options import enough_steps, is_usual, schedule_slips
 from ..shared.penalties import loss_mistakes, penalty_mistakes
 from ..shared.problems import Inputs, design, lam_for
 
@@ -23,7 +25,7 @@ def generate(draw: Draw) -> Inputs:
     # About how far the threshold moves a weight in a step; the larger ones reach 0.
     shrinkage = draw.choice(0.2, 0.05, 0.5, 0.1, 0.3, 0.8, 0.15, 0.0)
     lam = lam_for(draw, "lasso", shrinkage * squares / 0.3, rows)
-    steps = draw.choice(2, 1, 3, 4, 2, 3, 5, 0)
+    steps = enough_steps(draw.convention, draw.choice(2, 1, 3, 4, 2, 3, 5, 0))
     # In a single step a weight reaches 0 only if it starts near it.
     w0 = draw.numbers(columns) / (4 if draw.fixed.get("small_start") else 1)
     return {"w0": w0, "X": X, "y": y, "lam": lam, "lr": lr, "steps": steps}
@@ -34,16 +36,24 @@ def flawed(
     threshold: Any = lambda lr, weight, last: lr * weight,
     shrink: Any = soft_threshold,
     step: Any = lambda w, move, shrink, t: shrink(w - move(w), t),
+    schedule: Any = lambda rule: rule,
 ) -> Array:
     a, b = (scale.at(len(c.X)) for scale in c.convention.lasso)
     w: Array = c.w0
+
+    def move(size: float, at: Array) -> Any:
+        return size * 2 * a * (c.X @ at - c.y) @ c.X
+
     for turn in range(1, c.steps + 1):
-        t = threshold(c.lr, b * c.lam, turn == c.steps) * c.convention.penalized(len(w))
-        w = step(w, lambda at: c.lr * 2 * a * (c.X @ at - c.y) @ c.X, shrink, t)
+        size = c.lr * schedule(c.convention.choice("schedule").rule)(turn - 1)
+        t = threshold(size, b * c.lam, turn == c.steps) * c.convention.penalized(len(w))
+        w = step(w, partial(move, size), shrink, t)
     return w
 
 
 def steps_compose(call: Callable[[Case], Any], c: Case) -> bool:
+    if not is_usual(c.convention, "schedule"):
+        return True
     twice = call(c.but(w0=np.ravel(call(c.but(steps=1))), steps=1))
     return np.allclose(twice, call(c.but(steps=2)), equal_nan=True)
 
@@ -60,9 +70,11 @@ exercise = Exercise(
 
         $$ {{ lasso.formula }} $$
 
-        Call its first term $f(w)$ and its penalty $g(w)$. With $\eta$ = `lr`, one step finds
-        $z = w - \eta \nabla f(w)$, and then takes as the new $w$ the $v$ that minimizes
-        $\frac{1}{2} \| v - z \|^2 + \eta g(v)$, which is a soft threshold. There is no momentum.
+        Call its first term $f(w)$ and its penalty $g(w)$. One such step
+        {% if not shrinks %}of size $\eta$ = `lr` {% endif %}is defined as follows. It finds
+        $z = w - {{ eta }} \nabla f(w)$, and then takes as the new $w$ the $v$ that minimizes
+        $\frac{1}{2} \| v - z \|^2 + {{ eta }} g(v)$, which is a soft threshold. There is no
+        momentum. {{ schedule }}
 
         {{ layout }} `w0` has shape $(d,)$, `y` has shape $(N,)$ and `lam` is $\lambda \geq 0$.
         Return the last $w$, with shape $(d,)$.
@@ -72,13 +84,18 @@ exercise = Exercise(
             n, d = X.shape
             a, b = {{ lasso.a }}, {{ lasso.b }}  # the factors on the two terms of J
             w = w0
-            for _ in range(steps):
-                z = w - lr * 2 * a * X.T @ (X @ w - y)
-                w = np.where({{ mask }}, soft_threshold(z, lr * b * lam), z)
+            {%- set size = "size" if shrinks else "lr" %}
+            for {{ "t" if shrinks else "_" }} in range(steps):
+                {%- if shrinks %}
+                size = {{ choice("schedule").code }}
+                {%- endif %}
+                z = w - {{ size }} * 2 * a * X.T @ (X @ w - y)
+                w = np.where({{ mask }}, soft_threshold(z, {{ size }} * b * lam), z)
             return w
     """,
     outputs={"w": 1},
     objectives=("lasso",),
+    options=("schedule",),
     uses=("soft_threshold",),
     cases=48,
     edges=ZERO_STEPS,
@@ -130,6 +147,7 @@ exercise = Exercise(
             slot="w0",
         ),
         *(mistake for mistake in STEP_MISTAKES if mistake.slot == "steps"),
+        *schedule_slips(slip),
         *penalty_mistakes("lasso"),
         *loss_mistakes("lasso"),
     ],

@@ -8,6 +8,7 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.graders.row_expectations import EachRow
 from ridgemark.reference.sparsity import lasso_path
 
+from ..shared.options import only
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import Inputs
 from ..shared.sparse import optimal
@@ -21,9 +22,13 @@ def generate(draw: Draw) -> Inputs:
     return {**problem, "lams": [tidy(lam * factor) for factor in factors]}
 
 
+def in_order(c: Case) -> list[float]:
+    return list(c.lams)[:: c.convention.choice("path_start").rule]
+
+
 def flawed(c: Case, **parts: Any) -> Array:
     path = [np.zeros(c.X.shape[1])]
-    for lam in c.lams:
+    for lam in in_order(c):
         path.append(flawed_descent(c, path[-1], lam, **parts))
     return np.array(path[1:])
 
@@ -34,7 +39,7 @@ def rearranged(id: str, message: str, change: Any) -> Mistake:
 
 def grows(call: Callable[[Case], Any], c: Case) -> bool:
     norms = np.abs(call(c)) @ c.convention.penalized(c.X.shape[1])
-    return not np.any(np.diff(norms) < -100 * c.tol)
+    return not np.any(np.diff(norms) * c.convention.choice("path_start").rule < -100 * c.tol)
 
 
 slip = slips(flawed)
@@ -49,7 +54,11 @@ exercise = Exercise(
 
         $$ {{ lasso.formula }} $$
 
-        at $\lambda$ = `lams[m]`. Find each row by cyclic coordinate descent, until no weight moves
+        {% if option("path_start") == "largest" -%}
+        at $\lambda$ = `lams[m]`.
+        {%- else -%}
+        at $\lambda$ = `lams[M - 1 - m]`: the path starts at the smallest $\lambda$.
+        {%- endif %} Find each row by cyclic coordinate descent, until no weight moves
         by `tol` or more in a sweep. Start each descent from the row before it: any start will do,
         but that one is close already.
 
@@ -58,7 +67,7 @@ exercise = Exercise(
     solution="""
         def lasso_path(X, y, lams, tol):
             w, path = np.zeros(X.shape[1]), []
-            for lam in lams:
+            for lam in {{ choice("path_start").code }}:
                 while True:
                     before = w.copy()
                     for j in range(len(w)):
@@ -69,8 +78,9 @@ exercise = Exercise(
             return np.array(path)
     """,
     outputs={"W": 1},
-    expect={"W": lambda c: EachRow([optimal(c, lam, c.tol) for lam in c.lams], c.X.shape[1])},
+    expect={"W": lambda c: EachRow([optimal(c, lam, c.tol) for lam in in_order(c)], c.X.shape[1])},
     objectives=("lasso",),
+    options=("path_start",),
     uses=("soft_threshold", "lasso_step", "lasso_cd"),
     cases=36,
     mistakes=[
@@ -85,7 +95,13 @@ exercise = Exercise(
             lambda W: np.tile(W[0], (len(W), 1)),
         ),
         rearranged("transposed", "W is transposed: it should have one row per λ.", np.transpose),
-        rearranged("rows-reversed", "The rows are in the reverse order of lams.", np.flipud),
+        *(
+            only("path_start", start, rearranged("rows-reversed", message, np.flipud))
+            for start, message in [
+                ("largest", "The rows are in the reverse order of lams."),
+                ("smallest", "The rows are in the order of lams; yours start at the smallest λ."),
+            ]
+        ),
         rearranged("last-row-only", "Only the last λ's weights are returned.", lambda W: W[-1]),
         rearranged(
             "start-included",
@@ -103,7 +119,7 @@ exercise = Exercise(
     ],
     properties=[
         Property(
-            "The sum of your penalized |wⱼ| falls from one row to the next; it grows as λ falls.",
+            "The sum of your penalized |wⱼ| falls where λ does; it should grow as λ falls.",
             grows,
         )
     ],

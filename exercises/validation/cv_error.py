@@ -8,6 +8,7 @@ from ridgemark.graders.exercise import Case, Exercise, slips
 from ridgemark.reference import cv_error, kfold_indices
 
 from ..shared.crossval import ROOTED, error_slips, flawed_cv
+from ..shared.options import only
 from ..shared.penalties import penalty_mistakes
 from ..shared.problems import Inputs, strength, validation
 
@@ -40,21 +41,25 @@ exercise = Exercise(
 
         $$ {{ ridge.formula }} $$
 
-        where $N$ counts only the rows being fitted and $\lambda$ = `lam`. The fold's error is the
-        mean of $(x_i^\top w - y_i)^2$ over its own rows, with no $\frac{1}{2}$ and no penalty.
+        where $N$ counts only the rows being fitted and $\lambda$ = `lam`. The fold's error is
+        {{ choice("error").text }} of $(x_i^\top w - y_i)^2$ over its own rows, with
+        {{ no_half }}no penalty.
 
-        Return the plain mean of the folds' errors. {{ layout }}
+        Return the {{ choice("fold_average").text }} of the folds' errors. {{ fold_weights }}
+        {{ layout }}
     """,
     solution="""
         def cv_error(X, y, lam, folds):
             errors = []
             for fold in folds:
                 w = ridge(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
-                errors.append(np.mean((X[fold] @ w - y[fold]) ** 2))
-            return np.mean(errors)
+                residual = X[fold] @ w - y[fold]
+                errors.append({{ choice("error").code.format("np.mean(residual**2)") }})
+            return {{ choice("fold_average").code.format(errors="errors", folds="folds") }}
     """,
     outputs={"error": 1},
     objectives=("ridge",),
+    options=("error", "fold_average"),
     uses=("ridge",),
     mistakes=[
         *error_slips(slip),
@@ -64,10 +69,14 @@ exercise = Exercise(
             "Within a fold the squared errors are summed, not averaged.",
             error=lambda residual: residual @ residual,
         ),
-        slip(
-            "pooled-over-rows",
-            "The mean is over all rows at once, so larger folds count more; none should.",
-            combine=lambda errors, folds: np.average(errors, weights=[len(f) for f in folds]),
+        only(
+            "fold_average",
+            "mean",
+            slip(
+                "pooled-over-rows",
+                "The mean is over all rows at once, so larger folds count more; none should.",
+                combine=lambda errors, folds: np.average(errors, weights=[len(f) for f in folds]),
+            ),
         ),
         slip(
             "folds-ignored",

@@ -3,10 +3,12 @@ from typing import Any
 import numpy as np
 
 from ridgemark.graders.draw import Draw
-from ridgemark.graders.exercise import Exercise, Mistake
-from ridgemark.graders.expectations import Partition
+from ridgemark.graders.exercise import Case, Exercise, Mistake
+from ridgemark.graders.expectations import Expectation, Partition
+from ridgemark.graders.split_expectations import ExactSplit
 from ridgemark.reference import holdout_split
 
+from ..shared.options import is_usual, overlooked
 from ..shared.problems import Inputs
 
 # Here a size that goes through the float n_val / n comes back off by one.
@@ -23,7 +25,17 @@ def wrong(id: str, message: str, split: Any) -> Mistake:
 
 
 def held_out(id: str, message: str, size: Any) -> Mistake:
-    return Mistake(id, message, lambda c: {"n_val": size(c)}, slot="n_val")
+    def given(c: Case) -> Inputs:
+        # Code with the wrong size may cut the shuffled rows from either end.
+        return {"n_val": size(c), "convention": c.convention.with_options(holdout="any")}
+
+    return Mistake(id, message, given, slot="n_val")
+
+
+def expected(c: Case) -> Expectation:
+    if is_usual(c.convention, "holdout"):
+        return Partition((c.n - c.n_val, c.n_val), ordered=True)
+    return ExactSplit(c.result)
 
 
 exercise = Exercise(
@@ -36,16 +48,33 @@ exercise = Exercise(
         goes to exactly one of them, in any order.
 
         Draw only from `rng`, a NumPy `Generator`, so that the same seed gives the same split.
+        {%- if option("holdout") != "any" %} Shuffle the rows with one call of
+        `rng.permutation(n)`, and hold out the {{ choice("holdout").text }} `n_val` of them.
+        {%- endif %}
     """,
     solution="""
         def holdout_split(n, n_val, rng):
+            {%- if option("holdout") == "first" %}
+            rows = rng.permutation(n)
+            return rows[n_val:], rows[:n_val]
+            {%- elif option("holdout") == "last" %}
+            rows = rng.permutation(n)
+            return rows[: n - n_val], rows[n - n_val :]
+            {%- else %}
             val = rng.choice(n, size=n_val, replace=False)
             return np.setdiff1d(np.arange(n), val), val
+            {%- endif %}
     """,
     outputs={"(train, val)": 1},
-    expect={"(train, val)": lambda c: Partition((c.n - c.n_val, c.n_val), ordered=True)},
+    expect={"(train, val)": expected},
+    options=("holdout",),
     cases=70,
     mistakes=[
+        overlooked(
+            "holdout",
+            "The sizes are right, but not the rows: call `rng.permutation(n)` once, and hold out "
+            "the end of it that your sheet names.",
+        ),
         held_out(
             "train-val-swapped",
             "The two arrays have changed places: n_val is the size of the second, `val`.",

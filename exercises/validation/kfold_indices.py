@@ -3,10 +3,12 @@ from typing import Any
 import numpy as np
 
 from ridgemark.graders.draw import Draw
-from ridgemark.graders.exercise import Exercise, Mistake
-from ridgemark.graders.expectations import Partition
+from ridgemark.graders.exercise import Case, Exercise, Mistake
+from ridgemark.graders.expectations import Expectation, Partition
+from ridgemark.graders.split_expectations import ExactSplit
 from ridgemark.reference import kfold_indices
 
+from ..shared.options import is_usual, overlooked
 from ..shared.problems import Inputs
 
 
@@ -24,6 +26,12 @@ def cut(id: str, message: str, bounds: Any) -> Mistake:
     )
 
 
+def expected(c: Case) -> Expectation:
+    if is_usual(c.convention, "fold_layout"):
+        return Partition([len(fold) for fold in c.result])
+    return ExactSplit(c.result)
+
+
 OFF_BY_ONE = "Each fold ends one row too"
 
 exercise = Exercise(
@@ -33,16 +41,20 @@ exercise = Exercise(
     statement=r"""
         Return a list of $k$ arrays of row indices, the validation folds. Each of the rows
         $0, \ldots, n - 1$ must be in exactly one fold, and the folds' sizes may differ by at
-        most one. Which rows go together is up to you. Here $2 \leq k \leq n$, and $k$ need not
+        most one. {{ choice("fold_layout").text }} Here $2 \leq k \leq n$, and $k$ need not
         divide $n$.
     """,
     solution="""
         def kfold_indices(n, k):
-            return [np.arange(start, n, k) for start in range(k)]
+            return {{ choice("fold_layout").code }}
     """,
     outputs={"folds": 1},
-    expect={"folds": lambda c: Partition([len(fold) for fold in c.result])},
+    expect={"folds": expected},
+    options=("fold_layout",),
     mistakes=[
+        overlooked(
+            "fold_layout", "These folds are even, but your sheet says which rows go into which."
+        ),
         cut(
             "leftover-rows-dropped",
             "When k does not divide n, the leftover rows are in no fold.",

@@ -46,9 +46,13 @@ exercise = Exercise(
 
         $$ {{ ridge.formula }} $$
 
-        with $N = m$ and $\lambda$ = `lam` $> 0$. The error of $w$ on a set of rows is half the
-        mean of $(x_i^\top w - y_i)^2$ over those rows, with no penalty. Note the half, which a
-        cross-validation error does not have.
+        with $N = m$ and $\lambda$ = `lam` $> 0$.
+        {% set error = choice("error", "half_mse") -%}
+        The error of $w$ on a set of rows is {{ error.text }} of $(x_i^\top w - y_i)^2$ over those
+        rows, with no penalty.
+        {%- if option("error", "unset") == "unset" %} Note the half: not every
+        error on this sheet has one, so check each problem's own definition.
+        {%- endif %}
 
         Return the pair of arrays `(train, val)`, with one entry for each $m$: the error on the
         $m$ rows that were fitted, and the error on all the rows of `X_val` and `y_val`.
@@ -57,15 +61,17 @@ exercise = Exercise(
     """,
     solution="""
         def learning_curve(X, y, X_val, y_val, lam):
+            {%- set measure = choice("error", "half_mse").code.format %}
             train, val = [], []
             for m in range(1, len(y) + 1):
                 w = ridge(X[:m], y[:m], lam)
-                train.append(np.mean((X[:m] @ w - y[:m]) ** 2) / 2)
-                val.append(np.mean((X_val @ w - y_val) ** 2) / 2)
+                train.append({{ measure("np.mean((X[:m] @ w - y[:m]) ** 2)") }})
+                val.append({{ measure("np.mean((X_val @ w - y_val) ** 2)") }})
             return np.array(train), np.array(val)
     """,
     outputs={"train": 1, "val": 1},
     objectives=("ridge",),
+    options=("error",),
     uses=("ridge_cost", "ridge", "squared_error"),
     mistakes=[
         slip(

@@ -32,10 +32,18 @@ exercise = Exercise(
 
         $$ {{ ridge.formula }} $$
 
-        where $N$ counts only the rows being fitted and $\lambda$ = `lam`, and take the squared
-        error $(x_i^\top w - y_i)^2$ on the row that was left out.
+        where $N$ counts only the rows being fitted and $\lambda$ = `lam`, and take the error on
+        the row that was left out:
+        {% if option("error") == "rmse" -%}
+        the square root of $(x_i^\top w - y_i)^2$, which is $|x_i^\top w - y_i|$.
+        {%- elif option("error") == "half_mse" -%}
+        $\frac{1}{2} (x_i^\top w - y_i)^2$.
+        {%- else -%}
+        $(x_i^\top w - y_i)^2$.
+        {%- endif %}
 
-        Return the mean of these errors, with no $\frac{1}{2}$ and no penalty. {{ layout }}
+        Return the {{ "median" if option("fold_average") == "median" else "mean" }} of these errors,
+        with {{ no_half }}no penalty. {{ layout }}
     """,
     solution="""
         def loocv_error(X, y, lam):
@@ -43,6 +51,7 @@ exercise = Exercise(
     """,
     outputs={"error": 1},
     objectives=("ridge",),
+    options=("error", "fold_average"),
     uses=("ridge", "kfold_indices", "cv_error"),
     mistakes=[
         *error_slips(slip),

@@ -138,7 +138,8 @@ exercise = Exercise(
         *error_slips(slip),
         slip(
             "wrong-weight-free",
-            "The column of ones is at one end, and the unpenalized weight at the other.",
+            "The bias is not fitted freely: the column of ones is changed, or is not where the "
+            "unpenalized weight is.",
             with_ones=lambda c, Z: c.convention.with_ones(Z[:, ::-1])[:, ::-1],
         ),
         # The shared form of that mistake would move the column of ones along with the free weight.

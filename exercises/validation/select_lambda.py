@@ -6,12 +6,13 @@ import numpy as np
 from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Exercise, slips
 from ridgemark.graders.expectations import Close
-from ridgemark.reference import select_lambda
-from ridgemark.reference.linear import ridge_matrix
-from ridgemark.reference.validation import splits
+from ridgemark.reference import Convention, cv_error, select_lambda
+from ridgemark.reference.validation import average_of_folds, chosen_lambda, splits
 
+from ..shared.choosing import candidate_fits, is_clear
 from ..shared.crossval import choice_slips, fit, flawed_cv
 from ..shared.easy import easy_selection, is_easy
+from ..shared.options import SELECTION_OVERLOOKED, alternatives
 from ..shared.penalties import convention_mistakes
 from ..shared.problems import Inputs, lam_for, ridge_solution, validation
 
@@ -21,7 +22,9 @@ CANDIDATES = 100
 
 def generate(draw: Draw) -> Inputs:
     if is_easy(draw):
-        return easy_selection(draw)
+        easy = easy_selection(draw)
+        if draw.convention.has_default_options or has_clear_choice(draw.convention, **easy):
+            return easy
     rows, count = draw.choice((5, 2), (7, 2), (7, 3), (8, 3))
     alphas = draw.choice((1, 2, 4), (0.3, 1, 2), (1, 3, 10, 30))
     size = draw.choice(1, 10, 0.1)
@@ -38,20 +41,40 @@ def generate(draw: Draw) -> Inputs:
             return {"X": X, "y": y, "lams": lams, "folds": held, "slack": problem["slack"]}
 
 
+def has_clear_choice(
+    course: Convention, X: Array, y: Array, lams: Any, folds: Any, **_: Any
+) -> Any:
+    return is_clear(
+        course, np.array([cv_error(X, y, lam, folds, convention=course) for lam in lams])
+    )
+
+
 def merits(draw: Draw, X: Array, ys: Array, lams: list[float], held: list[Array]) -> Any:
-    """For each candidate y: 0 without a clear best λ, and more for each slip that moves it."""
-    mask, scale = draw.convention.penalized(X.shape[1]), draw.convention.ridge.penalty
-    errors = np.zeros((6, len(lams), len(ys)))
-    for fold, (train, val) in enumerate(splits(len(X), held)):
-        matrices = [ridge_matrix(X[train], lam, convention=draw.convention) for lam in lams]
-        W = np.linalg.solve(matrices, X[train].T[None]) @ ys.T[train]
-        error = np.mean((X[val] @ W - ys.T[val]) ** 2, axis=1)
-        penalty = np.array(lams)[:, None] * (mask @ W**2)
-        errors[:3] += [error, error + penalty / len(val), error + scale.at(len(val)) * penalty]
-        errors[3:] += np.multiply.outer((fold == 0, fold == len(held) - 1, len(val)), error)
-    least, second = np.sort(errors[0], axis=0)[:2]
-    best = errors.argmin(axis=1)
-    return (second > 1.02 * least) * (1 + (best[1:] != best[0]).T @ (3, 3, 1, 1, 1))
+    """For each candidate y: 0 without a clear choice of λ, and more for each slip that moves it."""
+    course = draw.convention
+    fits = [candidate_fits(course, X, ys, lams, *split) for split in splits(len(X), held)]
+    squares = np.array([mse for _, mse in fits])
+    norms = np.array([course.penalized(X.shape[1]) @ W**2 for W, _ in fits])
+    penalties, sizes = np.array(lams)[:, None] * norms, [len(fold) for fold in held]
+
+    def averaged(convention: Convention, added: Any = 0) -> Any:
+        errors = convention.choice("error").rule(squares) + added
+        return average_of_folds(errors, held, convention)
+
+    def penalized(factor: Any) -> Any:
+        return averaged(course, np.array([factor(n) for n in sizes])[:, None, None] * penalties)
+
+    right, each = averaged(course), course.choice("error").rule(squares)
+    pooled = np.average(each, axis=0, weights=sizes)
+    slipped = [penalized(lambda n: 1 / n), penalized(course.ridge.penalty.at), each[0], each[-1]]
+    picks = [chosen_lambda(errors, lams, course) for errors in (*slipped, pooled)]
+    worth = [3, 3, 1, 1, 1]
+    for name, _ in course.options:
+        for other in alternatives(course, name):
+            picks.append(chosen_lambda(averaged(other), lams, other))
+            worth.append(3 if name == "selection" else 1)
+    moved = np.array(picks) != chosen_lambda(right, lams, course)
+    return is_clear(course, right) * (1 + moved.T @ worth)
 
 
 def on_fold(c: Case, lam: float, index: int) -> Any:
@@ -64,13 +87,13 @@ def other_bias(c: Case) -> Any:
 
 def flawed(
     c: Case,
-    pick: Any = np.argmin,
+    pick: Any = None,
     report: Any = lambda c, best, errors: c.lams[best],
     refit: Any = lambda c, lam: fit(c, slice(None), lam),
     **parts: Any,
 ) -> Any:
     errors = [flawed_cv(c, lam, **parts) for lam in c.lams]
-    best = pick(errors)
+    best = pick(errors) if pick else chosen_lambda(errors, c.lams, c.convention)
     return report(c, best, errors), refit(c, c.lams[best])
 
 
@@ -91,21 +114,26 @@ exercise = Exercise(
     title="Choosing λ by cross-validation",
     statement=r"""
         For each $\lambda$ in the list `lams`, which is in no particular order, find ridge's
-        cross-validation error: the plain mean over `folds`, a list of arrays of validation rows,
-        of the mean squared error on the fold (no $\frac{1}{2}$, no penalty) of the $w$ that
-        minimizes
+        cross-validation error: the {{ choice("fold_average").text }} over `folds`, a list of arrays
+        of validation rows, of {{ choice("error").words }} on the fold (with {{ no_half }}no
+        penalty) of the $w$ that minimizes
 
         $$ {{ ridge.formula }} $$
 
-        on the $N$ rows outside the fold. {{ layout }}
+        on the $N$ rows outside the fold. {{ fold_weights }} {{ layout }}
 
-        Return the pair `(lam, w)`: the $\lambda$ with the least error (there are no ties), and
+        Return the pair `(lam, w)`: {{ choice("selection").text }} (there are no ties), and
         the weights, with shape $(d,)$, of ridge refitted with it on all the rows.
     """,
     solution="""
         def select_lambda(X, y, lams, folds):
             errors = [cv_error(X, y, lam, folds) for lam in lams]
+            {%- if option("selection") == "least" %}
             best = lams[np.argmin(errors)]
+            {%- else %}
+            limit = {{ choice("selection").code }} * min(errors)
+            best = max(lam for lam, error in zip(lams, errors) if error <= limit)
+            {%- endif %}
             return best, ridge(X, y, best)
     """,
     outputs={"lam": 2, "w": 3},
@@ -114,6 +142,7 @@ exercise = Exercise(
         "w": lambda c: ridge_solution(c, *c.result),
     },
     objectives=("ridge",),
+    options=("error", "fold_average", "selection"),
     uses=("ridge", "cv_error"),
     mistakes=[
         no_refit(refit=partial(on_fold, index=-1)),
@@ -139,6 +168,7 @@ exercise = Exercise(
             "w",
             refit=lambda c, lam: fit(c.but(convention=other_bias(c)), slice(None), lam),
         ),
+        SELECTION_OVERLOOKED,
         slip("argmax", "It picks the λ with the largest error, not the least.", pick=np.argmax),
         slip("last-lambda", "It always ends up with the last λ of the list.", pick=lambda e: -1),
         slip("first-lambda", "It always ends up with the first λ of the list.", pick=lambda e: 0),

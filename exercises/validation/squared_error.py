@@ -7,6 +7,7 @@ from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference import squared_error
 
 from ..shared.crossval import ROOTED
+from ..shared.options import ERROR_OVERLOOKED, unless
 from ..shared.problems import Inputs, design
 
 
@@ -22,7 +23,8 @@ def flawed(
     total: Any = lambda r: np.mean(r**2) * len(r),
     count: Any = lambda rows, columns: rows,
 ) -> Any:
-    return np.divide(total(residual(c.X @ c.w, c.y)), count(*c.X.shape))
+    mean = np.divide(total(residual(c.X @ c.w, c.y)), count(*c.X.shape))
+    return c.convention.choice("error").rule(mean)
 
 
 slip = slips(flawed)
@@ -32,21 +34,37 @@ exercise = Exercise(
     generate,
     title="Squared validation error",
     statement=r"""
-        Return the mean squared error of the weights `w` on the rows of `X` and `y`, one number:
+        Return {{ choice("error").words }} of the weights `w` on the rows of `X` and `y`, one
+        number:
 
-        $$ E = \frac{1}{N} \sum_{i=1}^{N} (x_i^\top w - y_i)^2 $$
+        {% set squares = "\\sum_{i=1}^{N} (x_i^\\top w - y_i)^2" -%}
+        {% if option("error") == "rmse" -%}
+        $$ E = \sqrt{ \frac{1}{N} {{ squares }} } $$
+        {%- elif option("error") == "half_mse" -%}
+        $$ E = \frac{1}{2N} {{ squares }} $$
+        {%- else -%}
+        $$ E = \frac{1}{N} {{ squares }} $$
+        {%- endif %}
 
-        There is no $\frac{1}{2}$ and no penalty, however `w` was fitted. `X` has shape $(N, d)$,
+        There is {{ no_half }}no penalty, however `w` was fitted. `X` has shape $(N, d)$,
         with rows $x_i$, and already holds its column of ones. `w` has shape $(d,)$ and `y` has
         shape $(N,)$.
     """,
     solution="""
         def squared_error(w, X, y):
-            return np.mean((X @ w - y) ** 2)
+            return {{ choice("error").code.format("np.mean((X @ w - y) ** 2)") }}
     """,
     outputs={"error": 1},
+    options=("error",),
     mistakes=[
-        slip("half-mse", "It is halved; the validation error has no ½.", count=lambda n, d: 2 * n),
+        ERROR_OVERLOOKED,
+        unless(
+            "error",
+            "half_mse",
+            slip(
+                "half-mse", "It is halved; the validation error has no ½.", count=lambda n, d: 2 * n
+            ),
+        ),
         slip("rows-summed", "The squared errors are summed, not averaged.", count=lambda n, d: 1),
         slip("divided-by-one-less", "It is divided by N − 1, not N.", count=lambda n, d: n - 1),
         slip(
@@ -54,13 +72,17 @@ exercise = Exercise(
             "It is divided by the number of columns, not of rows.",
             count=lambda n, d: d,
         ),
-        Mistake("rmse", ROOTED, then=lambda error, c: error**0.5),
+        unless("error", "rmse", Mistake("rmse", ROOTED, then=lambda error, c: error**0.5)),
         slip(
             "absolute-error",
             "The residuals enter by their absolute values, not their squares.",
             total=lambda r: abs(r).sum(),
         ),
-        slip("residuals-not-squared", "The residuals are not squared.", total=np.sum),
+        unless(
+            "error",
+            "rmse",
+            slip("residuals-not-squared", "The residuals are not squared.", total=np.sum),
+        ),
         slip("norm-not-squared", "The norm of the residuals is not squared.", total=np.linalg.norm),
         slip(
             "squared-after-averaging",

@@ -47,8 +47,12 @@ exercise = Exercise(
 
         $$ {{ ridge.formula }} $$
 
-        The error of $w$ on a set of rows is half the mean of $(x_i^\top w - y_i)^2$ over those
+        {% set error = choice("error", "half_mse") -%}
+        The error of $w$ on a set of rows is {{ error.text }} of $(x_i^\top w - y_i)^2$ over those
         rows, with no penalty.
+        {%- if option("error", "unset") == "unset" %} Note the half: not every
+        error on this sheet has one, so check each problem's own definition.
+        {%- endif %}
 
         Return the pair of arrays `(train, val)`, with one entry for each $\lambda$ in the order
         given: the error on `X` and `y`, and the error on `X_val` and `y_val`.
@@ -57,14 +61,16 @@ exercise = Exercise(
     """,
     solution="""
         def validation_curve(X, y, X_val, y_val, lams):
+            {%- set measure = choice("error", "half_mse").code.format %}
             W = np.array([ridge(X, y, lam) for lam in lams])
-            train = np.mean((W @ X.T - y) ** 2, axis=1) / 2
-            val = np.mean((W @ X_val.T - y_val) ** 2, axis=1) / 2
+            train = {{ measure("np.mean((W @ X.T - y) ** 2, axis=1)") }}
+            val = {{ measure("np.mean((W @ X_val.T - y_val) ** 2, axis=1)") }}
             return train, val
     """,
     outputs={"train": 1, "val": 1},
     extras={"lams": lambda c, curves: np.array(c.lams, dtype=float)},
     objectives=("ridge",),
+    options=("error",),
     uses=("ridge_cost", "ridge", "squared_error"),
     mistakes=[
         *point_slips(slips(flawed)),

@@ -6,8 +6,10 @@ import numpy as np
 from ridgemark.graders.draw import Draw
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
 from ridgemark.reference import sigmoid
+from ridgemark.reference.logistic_fits import least_positive_score
 from ridgemark.reference.selection import zero_one_error
 
+from ..shared.options import THRESHOLD_OVERLOOKED, is_usual, only, shows_threshold, unless
 from ..shared.problems import Inputs, design
 
 
@@ -17,21 +19,26 @@ def generate(draw: Draw) -> Inputs:
     while True:
         # Small scores, so that a threshold in the wrong place moves some rows.
         scores = X @ w / 4
-        if abs(scores).min() > 0.001 and scores.min() < 0 < scores.max():
+        if is_usual(draw.convention, "threshold"):
+            is_telling = abs(scores).min() > 0.001 and scores.min() < 0 < scores.max()
+        else:
+            is_telling = shows_threshold(draw.convention, scores)
+        if is_telling:
             break
         X, w = design(draw, rows, columns), draw.numbers(columns)
     wrong = np.array(draw.shuffled(range(rows))) < draw.choice(0.3, 0.15, 0.4, 0.8, 0.0) * rows
-    return {"w": w / 4, "X": X, "y": draw.convention.encode((scores > 0) != wrong)}
+    positive = scores > least_positive_score(draw.convention)
+    return {"w": w / 4, "X": X, "y": draw.convention.encode(positive != wrong)}
 
 
 def flawed(
     c: Case,
-    positive: Any = lambda scores: scores > 0,
+    positive: Any = lambda z, c: z > least_positive_score(c.convention),
     code: Any = lambda c, positive: c.convention.encode(positive),
     loss: Any = np.not_equal,
     total: Any = np.mean,
 ) -> Any:
-    return total(loss(code(c, positive(c.X @ c.w)), c.y))
+    return total(loss(code(c, positive(c.X @ c.w, c)), c.y))
 
 
 slip = slips(flawed)
@@ -47,17 +54,27 @@ exercise = Exercise(
     statement=r"""
         `X` has shape $(N, d)$, with rows $x_i$, and already holds its column of ones. The labels
         in `y`, with shape $(N,)$, are {{ labels }}. The weights `w` predict $1$ where
+        {% if option("threshold") == "0.5" -%}
         $x_i^\top w > 0$ and ${{ negative }}$ where $x_i^\top w < 0$; it is never exactly $0$.
+        {%- else -%}
+        the probability $1 / (1 + \exp(-x_i^\top w))$ is above ${{ option("threshold") }}$, and
+        ${{ negative }}$ where it is below; it is never exactly that.
+        {%- endif %}
 
         Return the share of the rows that are predicted wrongly, one number from $0$ to $1$.
     """,
     solution="""
         def zero_one_error(w, X, y):
+            {%- if option("threshold") == "0.5" %}
             predictions = np.where(X @ w > 0, 1, {{ negative }})
+            {%- else %}
+            predictions = np.where(sigmoid(X @ w) > {{ option("threshold") }}, 1, {{ negative }})
+            {%- endif %}
             return np.count_nonzero(predictions != y) / len(y)
     """,
     outputs={"error": 1},
     objectives=("logistic",),
+    options=("threshold",),
     uses=("sigmoid",),
     mistakes=[
         slip("accuracy", "This is the share of right predictions, not of wrong.", loss=np.equal),
@@ -65,15 +82,29 @@ exercise = Exercise(
         slip("percent", "This is a percentage, not a share.", total=lambda e: 100 * np.mean(e)),
         coding(code=lambda c, positive: np.where(positive, 1, -1)),
         coding(code=lambda c, positive: np.where(positive, 1, 0)),
-        slip(
-            "score-against-half",
-            "The score xᵀw is compared with 0.5; that threshold belongs to its sigmoid.",
-            positive=lambda scores: scores > 0.5,
+        only(
+            "threshold",
+            "0.5",
+            slip(
+                "score-against-half",
+                "The score xᵀw is compared with 0.5; that threshold belongs to its sigmoid.",
+                positive=lambda z, c: z > 0.5,
+            ),
         ),
+        unless(
+            "threshold",
+            "0.5",
+            slip(
+                "score-against-threshold",
+                "The score is compared with the threshold; its sigmoid should be.",
+                positive=lambda z, c: z > c.convention.choice("threshold").rule,
+            ),
+        ),
+        THRESHOLD_OVERLOOKED,
         slip(
             "probability-against-zero",
             "Every row is predicted positive: a sigmoid is always above 0.",
-            positive=lambda scores: sigmoid(scores) > 0,
+            positive=lambda z, c: sigmoid(z) > 0,
         ),
         slip(
             "not-thresholded",
@@ -101,7 +132,10 @@ exercise = Exercise(
     properties=[
         Property(
             "Your error changes when w is multiplied by 10, which changes no prediction.",
-            lambda call, c: np.allclose(call(c), call(c.but(w=10 * c.w)), equal_nan=True),
+            lambda call, c: (
+                not is_usual(c.convention, "threshold")
+                or np.allclose(call(c), call(c.but(w=10 * c.w)), equal_nan=True)
+            ),
         )
     ],
 )

@@ -48,7 +48,7 @@ def passes(id, author, sheet):
 
 @cache
 def seen_by(id, convention):
-    return convention.restricted(catalogue.load(id).objectives)
+    return convention.restricted(catalogue.load(id).depends_on)
 
 
 def fits(author, sheet, ids=VARYING):

@@ -27,7 +27,10 @@ def golden_class(folder):
 
 def test_the_same_secret_deals_the_same_class(tmp_path, known_secret):
     deal(load_assignment(shutil.copy(GOLDEN / "assignment.toml", tmp_path)), anonymous(8))
-    assert json.loads((tmp_path / "assignment.dealt.json").read_text()) == golden("record.json")
+    record = json.loads((tmp_path / "assignment.dealt.json").read_text())
+    # A new deal adds options, which need format 2, and changes nothing else.
+    assert all(student["convention"].pop("options") for student in record["students"])
+    assert {**record, "format": 1} == golden("record.json")
 
 
 def test_an_old_record_still_means_the_same_sheet(tmp_path, known_secret):
