@@ -1,7 +1,7 @@
 """Finds the options that suit an assignment, and deals their values."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -128,7 +128,7 @@ class OptionDealer:
         settings = list(product(*offered))
         start = derive(self._secret, "options", student_id) % len(settings)
 
-        def uses(setting: Sequence[Hashable]) -> tuple[int, int]:
+        def uses(setting: Iterable[Hashable]) -> tuple[int, int]:
             # Each option is spread evenly too, so that few students share even a part of a sheet.
             return self._uses[answer, setting], sum(self._uses[pair] for pair in setting)
 

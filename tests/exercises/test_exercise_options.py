@@ -35,8 +35,8 @@ def check(exercise, sheet, seed):
     assert is_right(task, sheet), sheet.options
     for name in exercise.options:
         for author in alternatives(sheet, name):
-            if OPTIONS[name].narrows and author.option(name) == OPTIONS[name].default:
-                continue  # A solution that may return any split may return this one.
+            if author.option(name) in ("any", "none"):
+                continue  # A solution that is free to choose may happen to choose this.
             both = {author.option(name), sheet.option(name)}
             if exercise.id == "loocv_error" and both == {"mean", "by_size"}:
                 continue  # Folds of one row weigh the same.

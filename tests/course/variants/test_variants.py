@@ -223,7 +223,7 @@ def test_a_pool_is_used_evenly(assignment):
         (["ridge"], "random", 24, []),
         (["ridge"], "ng", 1, ["ridge"]),
         (["sigmoid"], "random", 1, ["sigmoid"]),
-        ('[{ choose = 1, from = ["ridge", "cv_error"] }]', "random", 48, []),
+        ('[{ choose = 1, from = ["ridge", "cv_error"] }]', "random", 96, []),
     ],
 )
 def test_the_instructor_is_told_what_varies(assign, exercises, convention, count, constant):
