@@ -70,13 +70,16 @@ def shares_of_copies(assignment, variants, launcher, path):
     """The share of the code points that each student earns with the key of the one before."""
     planner, shares = Planner(assignment, official=True), []
 
+    # The search for a faulty line is slow, and moves no score.
+    rules = assignment.rules._replace(hints="none")
+
     def tasks(variant):
         return [task for task in planner.plan(variant).tasks if isinstance(task, OracleTask)]
 
     for author, copier in zip(variants, variants[1:]):
         path.write_text(solution_file(tasks(author), author.convention, assignment.load), "utf-8")
         ids = [task.spec.id for task in tasks(copier)]
-        report = grade(open_submission(path, ids), tasks(copier), launcher)
+        report = grade(open_submission(path, ids), tasks(copier), launcher, rules)
         shares.append(report.score / report.max_score)
     return shares
 
