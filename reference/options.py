@@ -193,7 +193,7 @@ _VOTE_TIES = {
     "nearest": Choice(
         "ties won by the class with the nearest row",
         lambda tied: tied[0],
-        "whichever of them has the row that is nearest",
+        "the one of them that has the nearest of these $k$ rows",
         "tied[0]",
     ),
 }

@@ -122,7 +122,8 @@ exercise = Exercise(
 
         on the $N$ rows outside the fold. {{ fold_weights }} {{ layout }}
 
-        Return the pair `(lam, w)`: {{ choice("selection").text }} (there are no ties), and
+        Return the pair `(lam, w)`: {{ choice("selection").text }}
+        {%- if option("selection") == "least" %} (there are no ties){% endif %}, and
         the weights, with shape $(d,)$, of ridge refitted with it on all the rows.
     """,
     solution="""
