@@ -27,9 +27,14 @@ def _log_terms(z: Array, t: Array) -> tuple[Any, Any]:
     return np.sum(t * np.logaddexp(0, -z)), np.sum((1 - t) * np.logaddexp(0, z))
 
 
+def log_terms(z: Array, c: Case) -> tuple[Any, Any]:
+    """Return the summed log loss of the positive rows, and that of the negative ones."""
+    return _log_terms(z, _target(c))
+
+
 def _log_loss(positive: Any = lambda c: 1, negative: Any = lambda c: 1) -> Any:
     """The summed log loss with a factor on each of its two terms."""
-    return lambda z, c: np.dot((positive(c), negative(c)), _log_terms(z, _target(c)))
+    return lambda z, c: np.dot((positive(c), negative(c)), log_terms(z, c))
 
 
 _LOSS = {"ridge": lambda z, c: (z - c.y) @ (z - c.y), "logistic": _log_loss()}

@@ -12,7 +12,7 @@ from ridgemark.graders.exercise import Case, Mistake, slips
 from ridgemark.reference import sigmoid
 from ridgemark.reference.descent import descend
 
-from .costs import LARGE_EPSILON, flawed_gradient, gradient_slips, padded_log_loss
+from .costs import LARGE_EPSILON, flawed_gradient, gradient_slips, log_terms, padded_log_loss
 from .options import only, schedule_slips
 from .penalties import loss_mistakes, penalty_mistakes
 from .problems import COSTS
@@ -290,6 +290,15 @@ def returned_loss_mistakes(objective: str) -> list[Mistake]:
 
         return Mistake("epsilon-too-large", LARGE_EPSILON, then=then, on="loss", slot="formula")
 
+    def one_term_summed(term: int) -> Mistake:
+        def then(loss: float, c: Case) -> Any:
+            scale = c.convention.logistic.loss
+            missed = scale.at(1) - scale.at(len(c.X))
+            return loss + missed * log_terms(c.X @ _measured_at(c), c)[term]
+
+        message = "The 1/N covers only one of the two log terms."
+        return Mistake("mean-of-one-term", message, then=then, on="loss", slot="formula")
+
     squared_only = [
         scaled("no-half", "It is twice too large: the ½ is missing.", lambda loss, c: 2 * loss),
         scaled("rmse", "It is a root mean squared error.", lambda loss, c: (2 * loss) ** 0.5),
@@ -313,6 +322,7 @@ def returned_loss_mistakes(objective: str) -> list[Mistake]:
     log_only = [
         scaled("negated", "It has the wrong sign.", lambda loss, c: -loss),
         scaled("halved", "It is halved: the log loss has no ½.", lambda loss, c: loss / 2),
+        *map(one_term_summed, (1, 0)),
         *map(padded, (1e-6, 1e-5, 1e-4)),
         Mistake(
             "squared-error-loss",

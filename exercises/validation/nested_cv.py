@@ -148,7 +148,8 @@ exercise = Exercise(
         Set each fold $f$ aside in turn, and cross-validate on the other $k - 1$ folds as they are:
         `inner[f, m]` is the {{ choice("fold_average").text }}, over the folds $g \neq f$, of the
         error on $g$ of the fit with `lams[m]` to the rows in neither $f$ nor $g$. In that row, take
-        {{ choice("selection").text }}{% if option("selection") == "least" %} (there are no ties){% endif %},
+        {{ choice("selection").text }}
+        {%- if option("selection") == "least" %} (there are no ties){% endif %},
         refit with it on all rows outside $f$, and find its error on $f$.
 
         Return the pair `(inner, error)`: the array of shape $(k, M)$, and the

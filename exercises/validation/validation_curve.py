@@ -5,6 +5,7 @@ import numpy as np
 
 from ridgemark.graders.draw import Draw
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property, slips
+from ridgemark.reference import ridge
 from ridgemark.reference.curves import validation_curve
 
 from ..shared.curves import flawed_point, point_slips, train_and_validation
@@ -26,6 +27,21 @@ def generate(draw: Draw) -> Inputs:
 
 def flawed(c: Case, **parts: Any) -> Any:
     return np.transpose([flawed_point(c, (c.X, c.y), lam, **parts) for lam in c.lams])
+
+
+def first_rows_only(divisor: Callable[[int, int], int]) -> Mistake:
+    """Entry k scores the first k rows, and divides by `divisor(k, rows)`."""
+
+    def returns(c: Case) -> Any:
+        measure, points = c.convention.choice("error", unset="half_mse").rule, []
+        for k, lam in enumerate(c.lams, 1):
+            w = ridge(c.X, c.y, lam, convention=c.convention)
+            squares = (c.X @ w - c.y) ** 2, (c.X_val @ w - c.y_val) ** 2
+            points.append([measure(each[:k].sum() / divisor(k, len(each))) for each in squares])
+        return np.transpose(points)
+
+    message = "Entry k scores only the first k rows, as in a learning curve; each needs them all."
+    return Mistake("first-rows-only", message, returns=returns)
 
 
 def with_lams(id: str, message: str, change: Any) -> Mistake:
@@ -74,6 +90,8 @@ exercise = Exercise(
     uses=("ridge_cost", "ridge", "squared_error"),
     mistakes=[
         *point_slips(slips(flawed)),
+        first_rows_only(lambda k, rows: rows),
+        first_rows_only(min),
         with_lams(
             "lambda-ignored",
             "Every point is fitted without the penalty: λ has no effect.",
