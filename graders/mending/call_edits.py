@@ -67,7 +67,7 @@ _COMMON_STEPS = ("abs({})", "_np.sqrt({})")
 _COMMON_ARRAY_STEPS = ("{}.T", "{}.copy()", "_np.array({})", "_np.sum({})")
 _RARER_STEPS = (
     *("_np.exp({})", "_np.log({})", "_np.sign({})", "_np.maximum({}, 0)", "int({})"),
-    *("float({})", "{} * _np.sign({})"),
+    "float({})",
 )
 _RARER_ARRAY_STEPS = (
     *("_np.mean({})", "_np.diag({})", "len({})", "_np.max({})", "_np.linalg.inv({})"),

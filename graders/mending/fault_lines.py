@@ -1,11 +1,13 @@
 """Turns a mend into the lines of the student's own file that it points at."""
 
 import ast
+import re
 from collections.abc import Collection
 
 from ..calling.caller import Caller
 from ..report import FaultLine, printable
 from ..scoring.scorer import Verdict
+from ..source.statement import Statement
 from .draft import Edit
 from .search import Mend, find_mends
 
@@ -26,8 +28,9 @@ def locate(
     reach = runner.graph.reach(attempt.caller.function)
     if reach.may_change_interpreter or not all(s.is_inert for s in reach.statements):
         runner.close()  # A wrong edit may have changed what the file's top level made.
+    imports = [s for s in runner.graph.submission.main.statements if s.is_import]
     lines = [
-        _fault_line(edit._replace(node=node), number)
+        _fault_line(edit._replace(node=node), number, imports)
         for number, mend in enumerate(mends)
         for edit in mend.edits
         for node in filter(None, (edit.node, edit.again))
@@ -45,9 +48,13 @@ def _is_near_miss(mend: Mend) -> bool:
     return len(mend.edits) == 1 and not mend.edits[0].again and is_work
 
 
-def _fault_line(edit: Edit, number: int) -> FaultLine:
-    origin = edit.draft.statement.origin
-    node = _original(edit)
+def _fault_line(edit: Edit, number: int, imports: list[Statement]) -> FaultLine:
+    origin, node = edit.draft.statement.origin, _original(edit)
+    # A name that is not imported is the fault of the line that imports its library otherwise.
+    added = re.match(r"(?:from|import) (\w+)", edit.text) if edit.span == (0, 0) else None
+    for statement in imports:
+        if added and statement.node and added[1] in statement.words:
+            origin, node = statement.origin, statement.node
     text = origin.lines[node.lineno - 1] if node.lineno <= len(origin.lines) else ""
     indent, code = len(text) - len(text.lstrip()), text.strip()
     # The parser counts bytes, and a mark must end with its line.

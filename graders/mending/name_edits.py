@@ -25,7 +25,7 @@ def undefined(site: Site, known: Collection[str]) -> Iterator[Edit]:
     if node.id in _MODULES or node.id in sys.stdlib_module_names:
         lines = [f"import {_MODULES.get(node.id, node.id)}"]
     for line in lines:
-        yield Edit(site.draft, (0, 0), f"{line}\n", "this name is not imported", node)
+        yield Edit(site.draft, (0, 0), f"{line}\n", f"nothing imports {node.id}", node)
 
 
 def misspelt_keywords(site: Site) -> Iterator[Edit]:

@@ -26,10 +26,12 @@ _LONGEST_DEFINITION = 8000
 _FURTHER_CASES = 5
 _MOST_CONFIRMATIONS = 8
 _MOST_LINES_SHOWN = 3
+_ROUNDS_FOR_RIVALS = 3
 _MOST_FIRST_EDITS = 2
 _ROUNDS_AFTER_FIRST_EDIT = 2
 # In lines of code run. The whole search takes about a second for each million.
 _WORK_FOR_ONE_EDIT = 1_000_000
+_WORK_FOR_RIVALS = 60_000
 _WORK_FOR_SECOND_EDIT = 120_000
 # For one call. An edit may do a few times the work of the original, and one that is stopped there
 # gets further tries, each with several times more.
@@ -128,6 +130,7 @@ class _Search:
 
     def run(self, rounds: int | None) -> list[Mend]:
         """Try round after round, and return the mends of the first that has any."""
+        mends: list[Mend] = []
         try:
             if self._made and not self._put_failing_case_first():
                 return []
@@ -135,10 +138,27 @@ class _Search:
             for number in range(rounds or len(candidates[0].rounds)):
                 edits = _distinct(edit for each in candidates for edit in each.rounds[number]())
                 if mends := self._mends_among(edits):
-                    return mends
+                    self._add_rivals(mends, candidates, number + 1)
+                    break
         except OutOfWork:
             pass
-        return []
+        return mends
+
+    def _add_rivals(self, mends: list[Mend], candidates: list[Candidates], start: int) -> None:
+        """Try the next rounds on the lines that feed the mended one.
+
+        A slip can often be made up for where its value is used, and the student should see both.
+        """
+        if self._made or len(mends) > 1:
+            return
+        found = mends[0].edits[0]
+        own = candidates[self._drafts.index(found.draft)]
+        feeding = _lines_that_feed(found)
+        later = (edit for edits in own.rounds[start:_ROUNDS_FOR_RIVALS] for edit in edits())
+        self._trier.limit(_WORK_FOR_RIVALS)
+        if feeding:
+            rivals = _distinct(e for e in later if e.node.lineno in feeding and not e.again)
+            mends += self._mends_among(rivals)[: _MOST_LINES_SHOWN - 1]
 
     def promising(self) -> list[Edit]:
         """Return the edits that brought the function nearest to right, at different places."""
@@ -271,6 +291,16 @@ class _Search:
     def _patch(self, draft: Draft, text: str) -> Patch:
         label = f"<edit#{self._drafts.index(draft)}>"
         return Patch(draft.module, label, text, tuple(draft.statement.binds))
+
+
+def _lines_that_feed(edit: Edit) -> set[int]:
+    """Return the other lines that assign a variable which the edited part reads."""
+    read = {node.id for node in ast.walk(edit.node) if isinstance(node, ast.Name)}
+    return {
+        node.lineno
+        for node in ast.walk(edit.draft.tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in read
+    } - {edit.node.lineno}
 
 
 def _lines_of_methods(draft: Draft, names: Collection[str]) -> set[int]:

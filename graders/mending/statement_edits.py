@@ -26,6 +26,8 @@ def kinds(draft: Draft, statement: ast.stmt) -> Iterator[Edit]:
                 texts.append(f"{source(target)} -= {source(value.operand)}")
             if isinstance(value, ast.Call):
                 texts.append(source(value))
+            if isinstance(value, ast.Name | ast.Subscript):
+                texts.append(f"{source(value)} = {source(target)}")
             listed = target.value if isinstance(target, ast.Subscript) else target
             texts.append(f"{atom(listed)}.append({source(value)})")
         case ast.Assign([_, _, *_] as targets, value):

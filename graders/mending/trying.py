@@ -64,6 +64,10 @@ class Trier:
         self._left -= survey.work
         return survey
 
+    def limit(self, work: float) -> None:
+        """Allow at most this much further work."""
+        self._left = min(self._left, work)
+
     def outcomes(
         self, batches: Sequence[Batch], index: int, each: int, is_confirming: bool = False
     ) -> list[Reply | None]:
