@@ -1,12 +1,17 @@
 """Adds notes to a function that earns full marks, and tests the exercise's properties."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ..exercise import Case, Property
+from ..expectations import numeric
 from ..report import Result
 from ..scoring.attempt import Attempt
+
+# The roles of inputs that an assignment may hold fixed.
+_SETTINGS = ("strength", "step_size", "step_count", "tolerance")
 
 
 def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
@@ -20,9 +25,8 @@ def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
         return result._replace(message=f"Right once {names} {verb} fixed; not charged twice.")
     notes = broken_laws(attempt, advice=True)
     if attempt.changed:
-        notes.append(
-            f"It changes its argument {attempt.changed[0]} in place, which costs nothing here."
-        )
+        own = attempt.own_name(attempt.changed[0])
+        notes.append(f"It changes its argument {own} in place, which costs nothing here.")
     # The worker could write anything here, so it is not repeated from official cases.
     if not attempt.task.practice:
         notes += [f"{sentence} It costs nothing here." for sentence in attempt.replies.older_numpy]
@@ -55,18 +59,40 @@ def broken_laws(attempt: Attempt, advice: bool) -> list[str]:
     """
     laws = [law for law in attempt.task.properties if law.advice == advice]
     cases = attempt.task.cases[: 1 if advice else 3]
-    return [law.message for law in laws if any(_breaks(law, attempt, case) for case in cases)]
+    broken = [law.message for law in laws if any(_breaks(law, attempt, case) for case in cases)]
+    if not broken:
+        return []
+    from .naming import in_own_names
+
+    return [in_own_names(attempt, message) for message in broken]
 
 
 def _breaks(law: Property, attempt: Attempt, case: Case) -> bool:
     def call(probe: Case) -> Any:
+        changed = {n for n, value in probe.inputs.items() if value is not case.inputs.get(n)}
+        unseen = changed - set(attempt.task.spec.arguments)
+        if unseen and (
+            unseen == changed or any(attempt.task.roles.of(n) in _SETTINGS for n in unseen)
+        ):
+            raise ValueError  # The law is about an input that the function is not given.
         (reply,) = attempt.caller.run([probe]).replies
-        if reply.failure and not law.advice:
-            raise ValueError  # The crash kept the law from being tested.
-        return np.nan if reply.failure else reply.value
+        if law.advice:
+            return np.nan if reply.failure else reply.value
+        return _as_the_oracle_returns(attempt, attempt.caller.values(reply))
 
     try:
         with np.errstate(all="ignore"):
             return not law.holds(call, case)
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return False  # The value has the wrong form, which is reported on its own.
+
+
+def _as_the_oracle_returns(attempt: Attempt, values: Mapping[str, Any]) -> Any:
+    """Return the values that a law is about. Raise an error if they cannot test it."""
+    parts = []
+    for name in attempt.task.oracle_outputs:
+        array = numeric(values[name])  # After a crash there are no values.
+        if array is None or not np.isfinite(array).all():
+            raise ValueError
+        parts.append(array if attempt.caller.columns else values[name])
+    return parts[0] if len(parts) == 1 else parts

@@ -103,8 +103,15 @@ def _with_other_ones(attempt: Attempt) -> Corrected:
         )
     else:
         return attempt, ()
-    other = attempt if attempt.cut_short else Attempt(attempt.caller._replace(source=source))
-    return (other, (Finding(id, message),)) if fits(other, other.caller) else (attempt, ())
+    corrected = attempt.caller._replace(source=source)
+    # Code that crashes on the matrix has not yet shown which layout of vectors it needs.
+    for caller in (corrected, *(other for other in corrected.layouts() if other != corrected)):
+        other = Attempt(caller) if not attempt.cut_short else attempt
+        if other.cut_short:
+            break
+        if fits(other, caller):
+            return other, (Finding(id, message),)
+    return attempt, ()
 
 
 # These two are values, not closures, because a case keeps its pickled arguments by their source.
@@ -143,10 +150,16 @@ def other_signature(attempt: Attempt) -> tuple[Finding, ...]:
     shifted &= len(set(meanings)) == len(meanings)
     if attempt.caller.order or not meanings or not (refused or shifted):
         return ()
+    parameters = attempt.replies.parameters
+    own = dict(zip(meanings, parameters))
+    names = [own.get(name, name) for name in arguments]
     message = (
-        f"It takes ({', '.join(attempt.replies.parameters)}), but is called with "
-        f"({', '.join(arguments)}), in that order."
+        f"It takes ({', '.join(parameters)}), but is called with ({', '.join(names)}), in that "
+        "order."
     )
+    if set(meanings) < set(arguments):
+        absent = [name for name, argument in zip(names, arguments) if argument not in own]
+        message += f" It lacks {' and '.join(absent)}."
     return (Finding("wrong-signature", message),)
 
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from ..calling.runner import Runner
-from ..errors import GraderFault, did_you_mean
+from ..errors import GraderFault, nearest
 from ..report import Finding, printable
 from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
 from ..sandbox.limits import LARGEST_REPLY, MB, MOST_PRINTED, MOST_WRITTEN, Limits
@@ -18,6 +18,8 @@ from ..source.module import Module
 from ..source.statement import Statement
 
 _MOST_NOTES = 10
+_LIKE_A_TYPO = 0.75
+_IN_SCIPY = ("optimize", "special", "linalg", "stats")
 _LIBRARIES = {"np": np, "np.linalg": np.linalg}
 # A pattern in "Kind: text", the mistake's id, and its sentence, which may use the groups.
 _KNOWN = [
@@ -90,12 +92,12 @@ _KNOWN = [
     (
         r"ZeroDivisionError",
         "division-by-zero",
-        "If the divisor is a number of rows, look for an empty slice: X[:i] has none at i = 0.",
+        "A divisor on that line is 0.",
     ),
     (
         r"'float' object cannot be interpreted as an integer|slice indices must be integers",
         "float-as-count",
-        "A size or index is a float: in Python 3, n / k is one even when it is whole. Use n // k.",
+        "A size or an index is a float, where it must be an int.",
     ),
     (
         r"arrays used as indices must be of integer",
@@ -105,7 +107,7 @@ _KNOWN = [
     (
         r"only (size-1|length-1|0-dimensional) arrays can be converted",
         "array-as-scalar",
-        "An array is used where one number is needed: use np.exp and the like, not math.",
+        "An array is used where one number is needed.",
     ),
     (
         r"requested array has an inhomogeneous shape",
@@ -116,7 +118,7 @@ _KNOWN = [
     (
         r"setting an array element with a sequence",
         "array-as-scalar",
-        "An array of several numbers is stored where one number belongs: keep vectors flat.",
+        "An array of several numbers is stored where one number belongs.",
     ),
     (
         r"'x0' must only have one dimension",
@@ -135,20 +137,30 @@ _KNOWN = [
         "A Generator has no {0}: use permutation, shuffle, choice, integers or random.",
     ),
     (
-        r"broadcast together with shapes (\((\d+),\) \(\2,(?!\2\))\d+\))",
-        "shape-mismatch",
-        "Arrays of shapes {0} are combined entry by entry. Look for a * that should be @, or a "
-        "column that met a flat vector earlier and spread into a matrix.",
-    ),
-    (
         r"operands could not be broadcast together with shapes (.*)",
         "shape-mismatch",
-        "Arrays of shapes {0} are combined entry by entry. A matrix product is @, not *.",
+        "Arrays of shapes {0} are combined entry by entry, and they do not fit.",
+    ),
+    (
+        r"matmul: Input operand \d does not have enough dimensions",
+        "shape-mismatch",
+        "One side of an @ is not an array.",
     ),
     (
         r"matmul: Input operand|shapes \S+ and \S+ not aligned",
         "shape-mismatch",
-        "The sizes in a matrix product do not agree: look for a missing or extra .T.",
+        "The sizes in a matrix product do not agree: the left side must have as many columns as "
+        "the right has rows.",
+    ),
+    (
+        r"Cannot cast ufunc '\w+' output from dtype\('float\d+'\) to dtype\('int",
+        "integer-dtype",
+        "The array that this line changes in place holds integers: make it with dtype=float.",
+    ),
+    (
+        r"list assignment index out of range",
+        "list-too-short",
+        "The list has no such entry yet: a list does not grow by assignment, only by append.",
     ),
     (
         r"No module named '([\w.]+)'",
@@ -161,6 +173,12 @@ _KNOWN = [
         "A function is called with another number of arguments than it takes.",
     ),
 ]
+# Advice that holds only where the failing line shows its ground: the id, a pattern, a sentence.
+_IF_LINE_HAS = [
+    ("array-as-scalar", r"\bmath\.", "The functions of math take one number; NumPy's take arrays."),
+    ("float-as-count", r"(?<!/)/(?!/)", "In Python 3, n / k is a float even when it is whole."),
+]
+_PRODUCT_SHAPES = r"shapes \((?:\d+,)?(\d+),?\) \(\1,\d*\)"
 
 
 def what_happened(failure: Failure, limits: Limits) -> str:
@@ -189,14 +207,15 @@ def what_happened(failure: Failure, limits: Limits) -> str:
     if failure.kind == "EOFError":
         return "It asked for input(), and nobody is there to answer"
     kind = "memory" if failure.kind.endswith("MemoryError") else failure.kind
-    first_line = failure.text.strip().partition("\n")[0].partition(", with gufunc")[0].rstrip(".?")
+    first_line = failure.text.strip().partition("\n")[0]
+    first_line = re.sub(r", with gufunc.*| \(has \d, gufunc.*", "", first_line).rstrip(".?")
     if kind in fixed:
         return fixed[kind]
     return f"It raised {failure.kind}: {first_line}" if first_line else f"It raised {failure.kind}"
 
 
-def known_cause(failure: Failure) -> tuple[Finding, ...]:
-    """Return the mistake that an exception points to, or nothing if it is not a known one."""
+def known_cause(failure: Failure, line: str = "") -> tuple[Finding, ...]:
+    """Return the mistake that an exception on this line of code points to, if it is a known one."""
     text = f"{failure.kind}: {failure.text}"
     if failure.kind == "RefusedLibrary":
         return (Finding("library-not-allowed", "Write the computation yourself, with NumPy."),)
@@ -212,7 +231,13 @@ def known_cause(failure: Failure) -> tuple[Finding, ...]:
         return (Finding("numpy-version", message),)
     for pattern, id, message in _KNOWN:
         if match := re.search(pattern, text):
-            return (Finding(id, message.format(*(str(g).strip() for g in match.groups()))),)
+            sentences = [message.format(*(str(group).strip() for group in match.groups()))]
+            sentences += [s for on, sign, s in _IF_LINE_HAS if on == id and re.search(sign, line)]
+            # The shapes would fit a matrix product, and the line's only product is a `*`.
+            is_starred = re.search(r"(?<!\*)\*(?!\*)", line) and not re.search(r"@|dot\(", line)
+            if "broadcast" in text and is_starred and re.search(_PRODUCT_SHAPES, text):
+                sentences.append("A matrix product is @, not *.")
+            return (Finding(id, " ".join(sentences)),)
     return ()
 
 
@@ -255,8 +280,11 @@ def undefined(runner: Runner, function: str, name: str) -> Finding:
         advice = f" NumPy's is {homes[0]}.{name}."
     elif not called and name in {"numpy", "scipy", *sys.stdlib_module_names}:
         advice = f" Add `import {name}`."
+    elif name in _IN_SCIPY and not called:
+        advice = f" Add `from scipy import {name}`."
     else:
-        advice = did_you_mean(name, known - {name})
+        near = nearest(name, known - {name}, _LIKE_A_TYPO)
+        advice = f" Did you mean {near}?" if near else ""
     return Finding("undefined-name", f"{name} is neither defined nor imported.{advice}")
 
 

@@ -1,6 +1,7 @@
 """Shows a small failing input as a call that can be pasted, with the values side by side."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,15 @@ EFFORT, DEEP_EFFORT = 25, 400
 _MOST_ENTRIES = 40
 
 
-def smallest_example(attempt: Attempt, effort: int) -> Example | None:
+class _Passed(Exception):
+    """The code is right on the simplest case."""
+
+
+def smallest_example(attempt: Attempt, effort: int, shrinks: bool = True) -> Example | None:
     """Return the smallest failing input that about `effort` tries find.
 
-    If they find none, the smallest scored case that failed is used.
+    If they find none, the smallest scored case that failed is used. Unless it `shrinks`, only
+    the simplest case is tried, since the search takes longer to load than all the rest to run.
     """
     caller, task = attempt.caller, attempt.task
     seen: dict[Case, tuple[Reply, Mapping[str, Expectation]]] = {}
@@ -52,8 +58,19 @@ def smallest_example(attempt: Attempt, effort: int) -> Example | None:
         faults = wrong_outputs(caller.values(reply), case, expected)
         return any(attempt.passed or attempt.wrong[name] for name in faults)
 
+    def fails_at_once(case: Case, expected: Mapping[str, Expectation]) -> bool:
+        if not fails(case, expected):
+            raise _Passed
+        return True
+
     with np.errstate(all="ignore"):
-        case = (None if is_cut_short or not effort else task.smallest(fails, effort)) or scored
+        case = None
+        if effort and not is_cut_short:
+            with suppress(_Passed):
+                case = task.smallest(
+                    fails if shrinks or not task.has_oracle else fails_at_once, effort
+                )
+        case = case or scored
         return None if case is None else _example(attempt, case, *seen[case])
 
 

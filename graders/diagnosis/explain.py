@@ -19,8 +19,9 @@ from . import crashes, relations
 from .advice import broken_laws
 from .example import DEEP_EFFORT, EFFORT, smallest_example
 from .loops import unset_without_steps
+from .naming import in_own_names
 from .omissions import only_zeros
-from .suspects import find_mistakes
+from .suspects import find_mistakes, right_for_own
 
 # What these say may be only the symptom of how the function takes its values.
 _VAGUE = {
@@ -37,7 +38,7 @@ Explanation = tuple[list[str], list[Finding]]
 
 
 def explained(
-    result: Result, attempt: Attempt, broken_helpers: Sequence[str], deep: bool
+    result: Result, attempt: Attempt, broken_helpers: Sequence[str], deep: bool, has_line: bool
 ) -> Result:
     """Add the causes of a failure, its place and a small failing input to the result."""
     if attempt.unwritten:
@@ -47,12 +48,13 @@ def explained(
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
         with suppress(OutOfTime), runner.clock.explaining(attempt.caller.function):
-            told = _diagnosis(attempt)
+            told = _diagnosis(attempt, has_line)
             # Of a function that returns too few values, the example shows those that it has.
             if len((other := with_values_in_place(attempt)[0]).caller.returns) < len(attempt.wrong):
                 read = other
             if attempt.failing:
-                example = smallest_example(read, DEEP_EFFORT if deep else EFFORT)
+                effort = DEEP_EFFORT if deep else EFFORT
+                example = smallest_example(read, effort, shrinks=deep or not has_line)
         lines, findings = told or _without_search(attempt)
         if attempt.failing and not example:
             example = smallest_example(read, 0)
@@ -123,7 +125,7 @@ def _absent(result: Result, attempt: Attempt) -> Result:
     return result._replace(status="missing", message=message)
 
 
-def _diagnosis(attempt: Attempt) -> Explanation:
+def _diagnosis(attempt: Attempt, has_line: bool) -> Explanation:
     """Find the causes of a failure: first in the call, then in each returned value."""
     if attempt.misuse_of_rng:
         return _explanation_of(attempt.misuse_of_rng)
@@ -137,13 +139,16 @@ def _diagnosis(attempt: Attempt) -> Explanation:
     shown, idle = unset_without_steps(shown)
     lines, findings = _explanation_of(*found, *unreadable, *idle)
     if not unreadable and any(shown.wrong.values()):
-        more_lines, more = _values(shown)
+        # The few calls that get past a missing name, such as those with no steps, prove little.
+        is_blocked = _mostly_crashes(shown) and shown.failure and shown.failure.missing_name
+        more_lines, more = ([], []) if is_blocked else _values(shown, has_line)
         crash_lines: list[str] = []
         if shown.failure:
             # The few calls that got through, such as those with a square X, only distract.
-            if not more and 2 * len(shown.crashes) > len(shown.values):
+            if not more and _mostly_crashes(shown):
                 more_lines = []
-            crash_lines, causes = _crash(shown, shown.failure, explained=bool(more))
+            is_explained = bool(more) and not shown.failure.missing_name
+            crash_lines, causes = _crash(shown, shown.failure, is_explained)
             more_lines, more = crash_lines + more_lines, causes + more
             crash_lines = crash_lines[: len(crash_lines) - len(causes)]
         if {finding.id for finding in more} <= _VAGUE and (
@@ -157,6 +162,10 @@ def _diagnosis(attempt: Attempt) -> Explanation:
         lines.append("Apart from that, it is right.")
     changed = [argument_changed(shown, name) for name in shown.must_not_change]
     return lines + [finding.message for finding in changed], findings + changed
+
+
+def _mostly_crashes(attempt: Attempt) -> bool:
+    return 2 * len(attempt.crashes) > len(attempt.values)
 
 
 def argument_changed(attempt: Attempt, argument: str) -> Finding:
@@ -176,7 +185,8 @@ def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Expla
     frames, name = runner.locate(failure), failure.missing_name
     place = f" ({frames[-1]})" if frames else ""
     lines = [f"{crashes.what_happened(failure, runner.rules.limits)}{place}."]
-    findings = () if explained else crashes.known_cause(failure)
+    code = frames[-1].code if frames else ""
+    findings = () if explained else crashes.known_cause(failure, code)
     if not findings and (cause := crashes.root_cause(runner, function, name)):
         statement, failure = cause
         happened = crashes.what_happened(failure, runner.rules.limits).removeprefix("It raised ")
@@ -185,12 +195,12 @@ def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Expla
     elif not findings and failure.kind == "NameError" and name:
         findings = (crashes.undefined(runner, function, name),)
     elif not findings and "object is not callable" in failure.text:
-        findings = _name_reused(attempt, frames[-1].code if frames else "")
+        findings = _name_reused(attempt, code)
     crashes.blame_the_host(runner, failure)
     # Where a name or a library is at fault, the inputs that reach that line are beside the point.
     by_input = not failure.is_fatal and failure.kind not in ("NameError", "AttributeError")
     if by_input and (condition := relations.when_it_fails(attempt, set(attempt.crashes))):
-        lines.append(condition)
+        lines.append(f"It crashes only when {condition}.")
     return lines + [finding.message for finding in findings], list(findings)
 
 
@@ -205,47 +215,80 @@ def _name_reused(attempt: Attempt, line: str) -> tuple[Finding, ...]:
     return ()
 
 
-def _values(attempt: Attempt) -> Explanation:
+def _values(attempt: Attempt, has_line: bool) -> Explanation:
     """Explain each returned value on its own. A sentence that holds for several is said once."""
     names = [name for name in attempt.wrong if name in (attempt.caller.returns or attempt.wrong)]
     if not any(attempt.values):
         return [] if attempt.crashes else [f"It should return ({', '.join(names)})."], []
     outputs_of: dict[str, list[str]] = {}
     findings: list[Finding] = []
-    unexplained = False
+    unexplained = []
     for name in names:
         if set(attempt.wrong[name]) - set(attempt.crashes):
-            found = find_mistakes(attempt, name, findings)
-            idle = attempt.idle_cases
-            if not found and idle and not idle & set(attempt.wrong[name]):
-                # With no steps, the value may come from a line of its own before the loop.
-                found = find_mistakes(attempt.without(idle), name, findings)
-            if not found and (turned := with_value_transposed(attempt, name)):
-                found = (TRANSPOSED, *find_mistakes(turned, name))
+            found = _mistakes_in(attempt, name, findings, has_line)
             findings += found
-            unexplained |= not found
-            sentences = [finding.message for finding in found] or [_description(attempt, name)]
+            sentences = [in_own_names(attempt, finding.message) for finding in found]
+            if not found and (source := right_for_own(attempt, name)):
+                sentences = [f"It is right for the {source} that is returned, so mend that."]
+            elif not found:
+                unexplained.append(name)
+                sentences = [_description(attempt, name, has_line)]
             for sentence in dict.fromkeys(sentences):
                 outputs_of.setdefault(sentence, []).append(name)
     lines = [f"{name}: right." for name in names if not attempt.wrong[name]]
     for sentence, outputs in outputs_of.items():
-        lines.append(f"{' and '.join(outputs)}: {sentence}" if len(attempt.wrong) > 1 else sentence)
-    return lines + (broken_laws(attempt, advice=False) if unexplained else []), findings
+        if len(attempt.wrong) > 1:
+            lines.append(f"{' and '.join(outputs)}: {sentence or 'wrong.'}")
+        elif sentence:
+            lines.append(sentence)
+    if unexplained and not has_line:
+        from .intermediates import how_far_right
+
+        lines += how_far_right(attempt, unexplained)
+        # A law that a known mistake already breaks would only be a second account of it.
+        if not findings and all(_is_well_formed(attempt, name) for name in unexplained):
+            lines += broken_laws(attempt, advice=False)
+    return lines, [Finding(id, in_own_names(attempt, message)) for id, message in findings]
 
 
-def _description(attempt: Attempt, output: str) -> str:
-    """Describe a wrong value that no mistake reproduces."""
+def _mistakes_in(
+    attempt: Attempt, output: str, earlier: Sequence[Finding], quick: bool
+) -> tuple[Finding, ...]:
+    found, idle = find_mistakes(attempt, output, earlier, quick), attempt.idle_cases
+    if not found and idle and not idle & set(attempt.wrong[output]):
+        # With no steps, the value may come from a line of its own before the loop.
+        found = find_mistakes(attempt.without(idle), output, earlier, quick)
+    if not found and (turned := with_value_transposed(attempt, output)):
+        found = (TRANSPOSED, *find_mistakes(turned, output, quick=quick))
+    return found
+
+
+def _is_well_formed(attempt: Attempt, output: str) -> bool:
+    """Return whether a value is finite and has the right shape wherever it is returned."""
+    return all(
+        expected[output].distance(values[output]) < np.inf
+        for values, expected in zip(attempt.values, attempt.task.expected)
+        if output in values
+    )
+
+
+def _description(attempt: Attempt, output: str, has_line: bool = False) -> str:
+    """Describe a wrong value that no mistake reproduces. Beside a proven line, be brief."""
     failing = [i for i in attempt.wrong[output] if i not in attempt.crashes]
+    if not failing:
+        return ""
     smallest = min(failing, key=lambda index: attempt.task.cases[index].size)
     value = attempt.values[smallest].get(output)
     complaint = attempt.task.expected[smallest][output].complaint(value)
     if attempt.caller.setup.helpers:
         complaint = re.sub(r"\d+(?=.*, but )", "…", complaint)  # A size could spell out a value.
+    if has_line:
+        return f"On one case, it {complaint}." if complaint else ""
     count = f"{len(failing)} of {len(attempt.values)} cases"
     sentences = [
         f"It is wrong on {count}." + (f" On one, it {complaint}." if complaint else ""),
         relations.wrong_entry(attempt, output),
         relations.precision_hint(attempt, output, failing),
-        relations.when_it_fails(attempt, set(failing)),
+        relations.right_elsewhere(attempt, set(failing)),
     ]
     return " ".join(filter(None, sentences))

@@ -37,13 +37,16 @@ def _status(verdict: Verdict) -> Status:
 
 
 def explained_result(verdict: Verdict, deep: bool, has_line: bool = False) -> Result:
-    """Return the result with its explanation, as far as that can be found in the time allowed."""
+    """Return the result with its explanation, as far as that can be found in the time allowed.
+
+    With `has_line`, a proven line stands beside it, so it is brief and quick to find.
+    """
     result, caller = bare_result(verdict), verdict.attempt.caller
     try:
         if verdict.passed:
             with caller.runner.clock.explaining(caller.function):
                 return advised(result, verdict.attempt, deep)
-        return _failed(result, verdict, deep)
+        return _failed(result, verdict, deep, has_line)
     except OutOfTime:
         return result
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -55,7 +58,7 @@ def explained_result(verdict: Verdict, deep: bool, has_line: bool = False) -> Re
         return result._replace(notes=(note,))
 
 
-def _failed(result: Result, verdict: Verdict, deep: bool) -> Result:
+def _failed(result: Result, verdict: Verdict, deep: bool, has_line: bool) -> Result:
     from .explain import argument_changed, explained
 
     attempt = verdict.attempt
@@ -73,10 +76,11 @@ def _failed(result: Result, verdict: Verdict, deep: bool) -> Result:
     if setting := verdict.credit.own_setting:
         right = " and ".join(check.name for check in result.checks if check.passed)
         return _with_findings(result, [setting], f"{right}: right for those.")
-    result = explained(result, attempt, verdict.broken_helpers, deep)
+    result = explained(result, attempt, verdict.broken_helpers, deep, has_line)
     if not result.score:
         return result
-    return result._replace(message="\n".join([result.message, *verdict.credit.reasons]))
+    lines = [result.message, *verdict.credit.reasons]
+    return result._replace(message="\n".join(filter(None, lines)))
 
 
 def _with_findings(result: Result, findings: list[Finding], last_line: str) -> Result:

@@ -1,10 +1,12 @@
 """Finds the mistakes of a function that repeats a step, which no wrong formula reproduces."""
 
+import ast
 from itertools import islice
 
 from ..expectations import Close, Stationary
 from ..report import Finding
 from ..scoring.attempt import Attempt
+from .help_data import differ
 
 # What comes of reading a variable that was never set, or the end of an empty list.
 _UNSET = ("UnboundLocalError", "IndexError", "ValueError", "TypeError")
@@ -24,9 +26,11 @@ def unset_without_steps(attempt: Attempt) -> tuple[Attempt, tuple[Finding, ...]]
     if len(idle) < 2 or not (crashes or _is_placeholder(attempt, faulty, idle)):
         return attempt, ()
     count = attempt.own_name(attempt.task.roles.name("step_count"))
+    outcome = "what only the loop sets is not there to return"
+    if not crashes:
+        outcome = f"{faulty[0]} comes back as it was set up"
     message = (
-        f"With {count} = 0 the loop never runs, so what only the loop sets is "
-        "not there to return. Work out the result after the loop."
+        f"With {count} = 0 the loop never runs, so {outcome}. Work out the result after the loop."
     )
     return attempt.without(idle), (Finding("zero-steps", message),)
 
@@ -41,9 +45,10 @@ def _is_placeholder(attempt: Attempt, faulty: list[str], idle: set[int]) -> bool
 def early_stop(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     """Name the mistake of stopping early: each wrong value is right for fewer steps."""
     task = attempt.task
-    if not task.has_oracle:
-        return ()  # Stored data has no answer for another number of steps.
     name = task.roles.name("step_count")
+    failing = [i for i in attempt.wrong[output] if attempt.values[i].get(output) is not None]
+    if len(failing) < 2 or min(task.step_count(task.cases[i]) for i in failing) < 2:
+        return ()
 
     def is_earlier(index: int) -> bool:
         case, value = task.cases[index], attempt.values[index][output]
@@ -51,11 +56,39 @@ def early_stop(attempt: Attempt, output: str) -> tuple[Finding, ...]:
         # Such steps are short, so the usual tolerance would not tell them from other slips.
         return any(Close(task.answer(c, output), 1e-7).distance(value) <= 1 for c in fewer)
 
-    failing = [i for i in attempt.wrong[output] if attempt.values[i].get(output) is not None]
-    if len(failing) < 2 or not all(map(is_earlier, failing)):
+    if not (
+        all(map(is_earlier, failing)) if task.has_oracle else _skips_last_step(attempt, output)
+    ):
         return ()
-    message = "It stops before the last step, while w still moves: a convergence test is too loose."
+    message = "The later steps have no effect on it."
+    if _may_leave_a_loop(attempt):
+        message = "It stops before the last step, while the weights still move."
     return (Finding("stops-early", message),)
+
+
+def _skips_last_step(attempt: Attempt, output: str) -> bool:
+    """Return whether the steps are right, but one fewer changes nothing wherever it is wrong."""
+    task, caller = attempt.task, attempt.caller
+    answered = [i for i, values in enumerate(attempt.values) if output in values]
+    failing = [i for i in answered if i in attempt.wrong[output]]
+    if sum(task.step_count(task.cases[i]) > 0 for i in answered if i not in failing) < 2:
+        return False
+    name, cases = task.roles.name("step_count"), [task.cases[i] for i in failing]
+    replies = caller.run([case.but(**{name: task.step_count(case) - 1}) for case in cases]).replies
+    return len(replies) == len(failing) and not any(
+        differ(attempt.values[index][output], caller.values(reply).get(output))
+        for index, reply in zip(failing, replies)
+    )
+
+
+def _may_leave_a_loop(attempt: Attempt) -> bool:
+    """Return whether the code has a test that can end a loop."""
+    statements = attempt.caller.runner.graph.reach(attempt.caller.function).statements
+    nodes = [node for s in statements if s.node for node in ast.walk(s.node)]
+    inside = (part for node in nodes if isinstance(node, ast.For) for part in ast.walk(node))
+    tests = (part for node in inside if isinstance(node, ast.If) for part in ast.walk(node))
+    exits = any(isinstance(node, ast.Break | ast.Return) for node in tests)
+    return exits or any(isinstance(node, ast.While) for node in nodes)
 
 
 def faulty_sweeps(attempt: Attempt, output: str) -> tuple[Finding, ...]:

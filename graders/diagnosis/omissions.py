@@ -1,14 +1,13 @@
-"""Finds work that was left out: an argument with no effect, or a starter's zeros returned."""
-
-from typing import Any
+"""Finds work that was left out: an input with no effect, or a result that never changes."""
 
 import numpy as np
 
-from ..expectations import Close, numeric
+from ..expectations import numeric
 from ..report import Finding
 from ..scoring.attempt import Attempt
+from .help_data import ROWS, differ, help_part, nudges, telling_cases
 
-_PROBES = 4
+_LEAST_CASES = 4
 
 
 def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
@@ -17,39 +16,65 @@ def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
     arrays = [numeric(values.get(name)) for values in attempt.values for name in wrong]
     if attempt.crashes or len(wrong) < 2 or any(a is None or a.any() for a in arrays):
         return ()
-    message = f"{' and '.join(wrong)} are always 0: they are set up, but never filled in."
-    return (Finding("always-zero", message),)
+    return (Finding("always-zero", f"{' and '.join(wrong)} are always 0."),)
 
 
-def ignored_argument(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """Name a numeric argument that changes the right value but not the student's."""
-    task, caller = attempt.task, attempt.caller
-    failing = [i for i in attempt.wrong[output] if output in attempt.values[i]][:_PROBES]
-    if not task.has_oracle or len(failing) < _PROBES or attempt.failure:
+def degenerate(attempt: Attempt, output: str) -> tuple[Finding, ...]:
+    """Name a value that is one constant, or not finite, since any cause could lie behind that."""
+    idle = attempt.idle_cases
+    answered = [i for i, values in enumerate(attempt.values) if output in values and i not in idle]
+    read = [numeric(attempt.values[index][output]) for index in answered]
+    arrays = [array for array in read if array is not None and array.size]
+    if len(arrays) < max(len(read), _LEAST_CASES):
         return ()
+    if not any(np.isfinite(array).any() for array in arrays):
+        return (Finding("not-finite", "It is always NaN or infinite."),)
+    constant = arrays[0].flat[0]
+    if not all((array == constant).all() for array in arrays):
+        return ()
+    id = "constant" if constant else "always-zero"
+    # The number could be any value that the oracle has told the code.
+    is_hidden = constant and attempt.caller.setup.helpers
+    return (Finding(id, f"It is always {'the same' if is_hidden else f'{constant + 0.0:.6g}'}."),)
 
-    def differ(one: Any, other: Any) -> bool:
-        return (array := numeric(one)) is None or Close(array, 1e-9, 0).distance(other) > 1
 
-    for name in task.spec.arguments:
-        role, is_float = task.roles.of(name), isinstance(task.cases[0].inputs[name], float)
-        # Code that settles at once is rightly unmoved by its tolerance.
-        if role == "tolerance" or not (role == "step_count" or is_float):
+def ignored_input(attempt: Attempt, output: str) -> tuple[Finding, ...]:
+    """Name a numeric argument, or rows of the data, that move the right value but not this one."""
+    task = attempt.task
+    if attempt.cut_short:
+        return ()
+    matter = {part for part, name in help_part(task, "influences") or () if name == output}
+    effects: dict[str, list[list[bool]]] = {}
+    for index in telling_cases(task):
+        for part, before, after in nudges(task, task.cases[index]):
+            if part not in matter:
+                continue
+            replies = attempt.caller.run([before, *after]).replies
+            if any(reply.failure and reply.failure.is_fatal for reply in replies):
+                return ()
+            if not any(reply.failure for reply in replies):
+                old, *new = (attempt.caller.values(reply).get(output) for reply in replies)
+                effects.setdefault(part, []).append([differ(old, value) for value in new])
+    for part, moved in effects.items():
+        if len(moved) < 2 or any(map(all, moved)):
             continue
-        probes = [task.cases[i].but(**{name: 2 * task.cases[i].inputs[name] + 1}) for i in failing]
-        replies = caller.run(probes).replies
-        if any(reply.failure and reply.failure.is_fatal for reply in replies):
-            break
-        before = [attempt.values[i][output] for i in failing]
-        if any(differ(old, caller.values(r).get(output)) for old, r in zip(before, replies)):
-            continue
-        # A value that nothing moves, such as a constant, says nothing of this argument.
-        varies = len({np.asarray(numeric(old)).sum() for old in before}) > 1
-        rights = [(task.cases[i], probe) for i, probe in zip(failing, probes)]
-        if varies and any(differ(*(task.answer(c, output) for c in pair)) for pair in rights):
-            message = (
-                f"{attempt.own_name(name)} has no effect on it: look for a fixed number, or a "
-                "default, in its place."
-            )
+        if part != ROWS:
+            message = f"{attempt.own_name(part)} has no effect on it."
             return (Finding("argument-ignored", message),)
+        if all(map(any, moved)):
+            return (_ignored_rows(attempt, moved),)
     return ()
+
+
+def _ignored_rows(attempt: Attempt, moved: list[list[bool]]) -> Finding:
+    """Say which rows count, given whether each has an effect on each of the cases."""
+    matrix = attempt.own_name(attempt.task.roles.name("design_matrix"))
+    has_steps = attempt.task.step_count(attempt.task.cases[0]) >= 0
+    if has_steps and all(sum(rows) == 1 for rows in moved):
+        return Finding("stochastic-steps", f"A step uses one row of {matrix}, not them all.")
+    for place, word in ((0, "first"), (-1, "last")):
+        if all(rows[place] and sum(rows) == 1 for rows in moved):
+            return Finding("rows-ignored", f"Only the {word} row of {matrix} has an effect on it.")
+        if all(not rows[place] and sum(rows) == len(rows) - 1 for rows in moved):
+            return Finding("rows-ignored", f"The {word} row of {matrix} has no effect on it.")
+    return Finding("rows-ignored", f"Some rows of {matrix} have no effect on it, but all should.")

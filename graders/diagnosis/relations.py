@@ -58,7 +58,7 @@ def _guesses(
     yours, right, case = max(pairs, key=lambda pair: abs(pair[1]).max(initial=0))
     if not np.any(right):
         return
-    yield Finding("always-zero", "It is always 0."), lambda r, c: 0 * r
+    yield Finding("always-zero", "It is 0, or next to it."), lambda r, c: 0 * r
     factor, offset = np.vdot(yours, right) / np.vdot(right, right), np.mean(yours - right)
     yield (
         Finding("factor", f"It is {_factor_text(factor)} times the right value."),
@@ -67,8 +67,10 @@ def _guesses(
     yield Finding("offset", f"It is the right value plus {offset:.6g}."), lambda r, c: r + offset
     yield Finding("squared", "It is the square of the right value."), lambda r, c: r**2
     yield Finding("rooted", "It is the square root of the right value."), lambda r, c: r**0.5
-    whole = "It is cut to whole numbers: the array that holds it has an integer dtype."
+    whole = "It is cut to whole numbers, as by an integer dtype or by int()."
     yield Finding("integer-dtype", whole), lambda r, c: np.trunc(r)
+    floored = "It is rounded down to whole numbers, as by //."
+    yield Finding("floored", floored), lambda r, c: np.floor(r)
     for digits in range(5):
         rounded = Finding("rounded", f"It is rounded to {digits} decimals; return it unrounded.")
         yield rounded, lambda r, c, d=digits: np.round(r, d)  # type: ignore[misc]
@@ -76,7 +78,7 @@ def _guesses(
         counts = {c: task.row_count(c) for _, _, c in pairs}
     except LookupError:
         return
-    for power, text in ((1, "{:.6g}·N"), (-1, "{:.6g}/N")):
+    for power, text in ((1, "{:.6g}·N"), (-1, "{:.6g}/N"), (2, "{:.6g}·N²"), (-2, "{:.6g}/N²")):
         rest = factor / counts[case] ** power
         message = f"It is {text.format(rest).removeprefix('1·')} times the right value, for N rows."
         yield Finding("factor", message), lambda r, c, p=power, k=rest: k * counts[c] ** p * r  # type: ignore[misc]
@@ -134,7 +136,7 @@ def malformed(attempt: Attempt, output: str) -> tuple[Finding, ...]:
         == np.shape(getattr(expectation, "value", 0))[-1:]
         for i, (expectation, _) in zip(failing, trials)
     )
-    hint = f": {design} needs no further column of ones" if many and per_column else ""
+    hint = f": it needs just one for each column of {design}" if many and per_column else ""
     amount = "many" if many else "few"
     return (Finding(f"one-{part}-too-{amount}", f"It has one {part} too {amount}{hint}."),)
 
@@ -166,19 +168,31 @@ def precision_hint(attempt: Attempt, output: str, failing: list[int]) -> str:
     ):
         return "Its optimizer may stop too early on those: give it the gradient, or more steps."
     if worst < _NEAR and getattr(expected[failing[0]][output], "rtol", 1) <= 1e-5:
-        return "It is only just off: look for a constant added for safety, or a rounding."
+        return "It is only just off, as after a rounding or a constant added for safety."
     return ""
 
 
+def right_elsewhere(attempt: Attempt, failing: set[int]) -> str:
+    """Return a sentence if the wrong values are confined to one kind of case."""
+    condition = when_it_fails(attempt, failing)
+    if not condition:
+        return ""
+    sentence = f"It {'is wrong' if attempt.crashes else 'fails'} only when {condition}"
+    strength = attempt.own_name(attempt.task.roles.name("strength"))
+    if condition == f"{strength} > 0" and not attempt.crashes:
+        return f"{sentence}: the data term is right; the penalty is not."
+    return f"{sentence}."
+
+
 def when_it_fails(attempt: Attempt, failing: set[int]) -> str:
-    """Return a sentence if the failures are confined to one kind of case."""
+    """Return the one kind of case that the failures are confined to, or an empty string."""
     tried = failing | {index for index, values in enumerate(attempt.values) if values}
     best, most = "", 3
     for text, holds in _conditions(attempt):
         inside = {index for index in tried if holds(attempt.task.cases[index])}
         spared = len(tried) - len(inside)
         if failing <= inside and len(failing) >= 0.7 * len(inside) and spared >= most:
-            best, most = f"It fails only when {text}.", spared + 1
+            best, most = text, spared + 1
     return best
 
 

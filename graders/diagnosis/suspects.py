@@ -1,49 +1,51 @@
 """Names a mistake only when it reproduces the student's output on every case."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-import numpy as np
-
 from ..exercise import Mistake
-from ..expectations import Close, numeric
+from ..expectations import numeric
 from ..report import Finding
 from ..scoring.attempt import Attempt
-from ..scoring.tolerance import is_within, wrong_cases
 from ..tasks.stacks import singles_and_pairs, stacks_upon
 from ..tasks.task import CRASH, Suspect
 from .loops import early_stop, faulty_sweeps
-from .omissions import ignored_argument
+from .matching import LEAST_EVIDENCE, first_match, wrong_value_cases
+from .omissions import degenerate, ignored_input
+from .peeling import peeled
 from .relations import malformed, randomness, relation
 
-# A suspect must account for this many wrong values: one could be chance.
-_LEAST_EVIDENCE = 2
 _MOST_BASES = 4
+_MOST_QUICK_STACKS = 250
 _INFERENCES = (relation, early_stop, faulty_sweeps, randomness)
 
 
 def find_mistakes(
-    attempt: Attempt, output: str, earlier: Sequence[Finding] = ()
+    attempt: Attempt, output: str, earlier: Sequence[Finding] = (), quick: bool = False
 ) -> tuple[Finding, ...]:
     """Return the simplest set of mistakes that explains one returned value, or none.
 
-    `earlier` holds the mistakes that were found in the values before it.
+    `earlier` holds the mistakes that were found in the values before it. A `quick` search
+    leaves out the deep stacks.
     """
-    if not _wrong_value_cases(attempt, output):
+    if not wrong_value_cases(attempt, output):
         return ()
+    if found := degenerate(attempt, output):
+        return found
     task = attempt.task
     if sources := task.sources(output):
         known = {(mistake.id, mistake.message) for mistake in task.known_mistakes}
         # A value that is computed from an unexplained one can be reproduced only from that one.
-        if any(_wrong_value_cases(attempt, n) for n in sources) and not (
+        if any(wrong_value_cases(attempt, n) for n in sources) and not (
             earlier and known >= {*earlier}
         ):
-            found = _first_match(
+            found = first_match(
                 attempt, output, _suspects_from_own_result(attempt, sources, output)
             )
             return found or (_inferred(attempt, output) if earlier else ())
         stacked = stacks_upon(task.known_mistakes, earlier, output)
-        found = _first_match(attempt, output, (task.suspect(stack, output) for stack in stacked))
+        tried = islice(stacked, _MOST_QUICK_STACKS if quick else None)
+        found = first_match(attempt, output, (task.suspect(stack, output) for stack in tried))
         return found or _inferred(attempt, output)
     suspects = attempt.task.suspects(output)
     singles, stacks = [], suspects
@@ -52,19 +54,37 @@ def find_mistakes(
             stacks = chain([suspect], suspects)
             break
         singles.append(suspect)
-    found = _first_match(attempt, output, singles) or _inferred(attempt, output)
+    if found := first_match(attempt, output, singles) or _inferred(attempt, output):
+        return found
+
+    def stacked_mistakes() -> tuple[Finding, ...]:
+        if task.has_oracle and not quick:
+            return first_match(attempt, output, stacks)
+        return peeled(attempt, output, singles, earlier, depth=2 if quick else 3)
+
+    def other_convention() -> tuple[Finding, ...]:
+        return first_match(attempt, output, task.rivals(output))
+
     # On a dealt variant, a stock answer differs in several ways that are best told as one.
-    rest = (
-        [attempt.task.rivals(output), stacks]
-        if attempt.task.dealt
-        else [stacks, attempt.task.rivals(output)]
-    )
-    found = (
-        found
-        or _first_match(attempt, output, chain(*rest))
-        or _search_from_zero_strength(attempt, output)
-    )
-    return found or malformed(attempt, output) or ignored_argument(attempt, output)
+    if task.dealt:
+        found = other_convention() or stacked_mistakes()
+    else:
+        found = stacked_mistakes() or other_convention()
+    if quick:
+        return found or malformed(attempt, output)
+    found = found or _search_from_zero_strength(attempt, output)
+    return found or malformed(attempt, output) or ignored_input(attempt, output)
+
+
+def right_for_own(attempt: Attempt, output: str) -> str:
+    """Return the wrong value that this one is rightly computed from, or an empty string."""
+    sources = attempt.task.sources(output)
+    if not any(wrong_value_cases(attempt, source) for source in sources):
+        return ""
+    mark = (Finding("", ""),)
+    faultless = islice(_suspects_from_own_result(attempt, sources, output), 1)
+    matches = first_match(attempt, output, (s._replace(findings=mark) for s in faultless))
+    return sources[0] if matches else ""
 
 
 def _search_from_zero_strength(attempt: Attempt, output: str) -> tuple[Finding, ...]:
@@ -76,8 +96,8 @@ def _search_from_zero_strength(attempt: Attempt, output: str) -> tuple[Finding, 
     strength = task.roles.name("strength")
     penalized = {i for i, case in enumerate(task.cases) if case.inputs.get(strength) != 0}
     plain = attempt.without(penalized)
-    evidence = _wrong_value_cases(plain, output)
-    if not task.has_oracle or not penalized or len(evidence) < _LEAST_EVIDENCE:
+    evidence = wrong_value_cases(plain, output)
+    if not task.has_oracle or not penalized or len(evidence) < LEAST_EVIDENCE:
         return ()
     known = [m for m in task.known_mistakes if m.on in ("", output)]
 
@@ -91,11 +111,11 @@ def _search_from_zero_strength(attempt: Attempt, output: str) -> tuple[Finding, 
     bases = (
         s
         for s in singles_and_pairs(visible)
-        if _first_match(plain, output, [task.suspect(s, output)])
+        if first_match(plain, output, [task.suspect(s, output)])
     )
     for base in islice(bases, _MOST_BASES):
         deeper = (task.suspect((*base, *more), output) for more in singles_and_pairs(hidden))
-        if found := _first_match(attempt, output, deeper):
+        if found := first_match(attempt, output, deeper):
             return found
     return ()
 
@@ -120,66 +140,3 @@ def _suspects_from_own_result(
 
 def _inferred(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     return next(filter(None, (tell(attempt, output) for tell in _INFERENCES)), ())
-
-
-def _wrong_value_cases(attempt: Attempt, output: str) -> list[int]:
-    """Return the cases with a wrong value rather than a crash, small ones first for speed."""
-    cases = [i for i in attempt.wrong[output] if attempt.values[i].get(output) is not None]
-    return sorted(cases, key=lambda index: attempt.task.cases[index].size)
-
-
-def _first_match(attempt: Attempt, output: str, suspects: Iterable[Suspect]) -> tuple[Finding, ...]:
-    """Return the findings of the first suspect that reproduces the student's values."""
-    evidence = _wrong_value_cases(attempt, output)
-    if not evidence:
-        return ()
-    others = [i for i, values in enumerate(attempt.values) if values and i not in evidence]
-    order = [*evidence, *others]
-    for suspect in suspects:
-        matched = 0
-        for index in order:
-            verdict = _reproduces(attempt, output, suspect, index)
-            if verdict is False:
-                # A case that told one suspect apart is the likeliest to tell the next.
-                order.insert(0, order.pop(order.index(index)))
-                break
-            if verdict and index in evidence:
-                matched += 1
-        else:
-            enough = max(min(_LEAST_EVIDENCE, len(evidence)), len(evidence) / 3)
-            if matched >= enough and _is_close_overall(attempt, output, suspect, order):
-                return suspect.findings
-    return ()
-
-
-def _is_close_overall(attempt: Attempt, output: str, suspect: Suspect, indices: list[int]) -> bool:
-    """Return whether a suspect that is within each case's slack is also close on the whole."""
-    distances, cases = [], []
-    for index in indices:
-        expectation, case = suspect.on(index), attempt.task.cases[index]
-        if expectation is not None:
-            distance = expectation.distance(attempt.values[index][output])
-            if is_within(distance, case):
-                distances.append(distance)
-                cases.append(case)
-    return not wrong_cases(distances, cases)
-
-
-def _reproduces(attempt: Attempt, output: str, suspect: Suspect, index: int) -> bool | None:
-    """Return whether a suspect gives the student's value, or None if the case cannot tell."""
-    expectation, value = suspect.on(index), attempt.values[index][output]
-    if expectation is None or expectation is CRASH:
-        return None if expectation is None else False
-    if is_within(expectation.distance(value), attempt.task.cases[index]):
-        # A suspect that gives the right value cannot account for a wrong one, however near.
-        right = attempt.task.expected[index][output]
-        harmless = isinstance(expectation, Close) and right.distance(expectation.value) <= 1
-        return None if harmless else True
-    both = yours, predicted = numeric(value), numeric(getattr(expectation, "value", None))
-    if isinstance(expectation, Close) and yours is not None and predicted is not None:
-        # NaN stands for the entries of a curve at which the mistake may give anything.
-        told = ~np.isnan(predicted)
-        if yours.shape == told.shape and told.ndim == 1 and not told.all():
-            rest, case = expectation.like(predicted[told]), attempt.task.cases[index]
-            return is_within(rest.distance(yours[told]), case) if told.any() else None
-    return None if all(v is not None and not np.isfinite(v).all() for v in both) else False

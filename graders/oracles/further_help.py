@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ..diagnosis.help_data import PARTS
 from ..tasks.task import Task
 
 
 def further_help(task: Task) -> dict[str, Any]:
     """Return the optional help for a task, as plain data."""
-    return {}
+    return {name: compute(task) for name, compute in PARTS.items()}

@@ -62,18 +62,27 @@ def _of_argument(task: Task, name: str) -> Iterator[Mistake]:
         yield acts("minus-one", f"{name} − 1", lambda case: case.inputs[name] - 1)
 
 
-def stacks(task: Task, output: str) -> Iterator[tuple[Mistake, ...]]:
-    """Yield an exercise's own mistakes and the general ones: each alone, then combined."""
-    known = task.known_mistakes
+def _covered_slots(task: Task) -> set[str]:
     # A wider tolerance reproduces anything.
-    covered = {*task.roles.arguments_with("tolerance"), *(mistake.slot for mistake in known)}
+    return {*task.roles.arguments_with("tolerance"), *(m.slot for m in task.known_mistakes)}
+
+
+def single_mistakes(task: Task, output: str) -> list[Mistake]:
+    """Return an exercise's own mistakes in one returned value, and then the general ones."""
+    covered = _covered_slots(task)
     inferred = [
         mistake
         for name in task.spec.arguments
         if name not in covered
         for mistake in _of_argument(task, name)
     ]
-    mistakes = [m for m in (*known, *inferred, *_of_any_value()) if m.on in ("", output)]
+    return [m for m in (*task.known_mistakes, *inferred, *_of_any_value()) if m.on in ("", output)]
+
+
+def stacks(task: Task, output: str) -> Iterator[tuple[Mistake, ...]]:
+    """Yield the single mistakes: each alone, then combined."""
+    known, covered = task.known_mistakes, _covered_slots(task)
+    mistakes = single_mistakes(task, output)
     # Three deep there are too many stacks to spend on kinds that the exercise does not expect.
     expected = [mistake for mistake in mistakes if mistake.slot in covered or mistake in known]
     deeper = chain(_stacks_of(2, mistakes), _stacks_of(3, expected))

@@ -1,0 +1,257 @@
+"""Finds several mistakes at once without an oracle, by peeling them off one at a time.
+
+A mistake that rescales an argument is undone by calling the code with the opposite change. One
+that scales the result, or adds a term to it, is undone by arithmetic on the single mistakes'
+values. What is left must be a single mistake, on every case.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..draw import Array
+from ..exercise import Case
+from ..expectations import numeric
+from ..report import Finding
+from ..scoring.attempt import Attempt
+from ..scoring.tolerance import is_within
+from ..tasks.task import CRASH, Suspect, Task
+from .help_data import help_part, telling_cases
+from .matching import first_match, wrong_value_cases
+
+_MOST_RUNS = 6
+_MOST_PROBES = 120
+_LARGEST_DENOMINATOR = 2000
+_POWERS = (1, 0.5, 2)
+
+
+class _Rescaling(NamedTuple):
+    """A mistake that acts as if an argument were factor · N^power times as large, plus a shift."""
+
+    finding: Finding
+    argument: str
+    factor: float
+    power: int
+    shift: int
+
+
+# A value, not a closure, because a case keeps its pickled arguments by their source.
+@dataclass(frozen=True)
+class _Undoing:
+    """Supplies the arguments under which code with these mistakes acts as if it had none."""
+
+    task: Task
+    rescalings: tuple[_Rescaling, ...]
+    source: Any
+
+    def __call__(self, case: Case, name: str) -> Any:
+        value = self.source(case, name) if self.source else case.inputs[name]
+        for _, argument, factor, power, shift in self.rescalings:
+            if argument == name and shift:
+                value -= shift
+            elif argument == name:
+                value /= factor * (float(self.task.row_count(case)) ** power if power else 1)
+        return value
+
+
+class _Layer(NamedTuple):
+    """A single mistake, read as raising the result to a power and scaling it.
+
+    With a power of 0, it adds a term instead.
+    """
+
+    suspect: Suspect
+    power: float
+
+    def applied(self, value: Any, right: Array, wrong: Array) -> Any:
+        """Return what becomes of a value, given that the right one becomes the wrong one."""
+        if not self.power:
+            return value + wrong - right
+        return _ratio(wrong, right**self.power) * value**self.power
+
+
+def peeled(
+    attempt: Attempt,
+    output: str,
+    singles: Sequence[Suspect],
+    earlier: Sequence[Finding],
+    depth: int,
+) -> tuple[Finding, ...]:
+    """Return up to `depth` mistakes that together explain a value, or none.
+
+    Rescalings among the `earlier` mistakes, of the values before this one, do not count.
+    """
+    return _Search(attempt, output, singles).run(earlier, depth)
+
+
+class _Search:
+    """Tries each stack on one wrong case, and those that fit it on all."""
+
+    def __init__(self, attempt: Attempt, output: str, singles: Sequence[Suspect]) -> None:
+        self._attempt, self._output, self._task = attempt, output, attempt.task
+        self._singles = [_remembering(suspect) for suspect in singles]
+        self._slots = help_part(self._task, "slots") or {}
+        wrong, self._telling = wrong_value_cases(attempt, output), telling_cases(self._task)
+        self._index = next((i for i in self._telling if i in wrong), wrong[len(wrong) // 2])
+        self._runs = 0
+
+    def run(self, earlier: Sequence[Finding], depth: int) -> tuple[Finding, ...]:
+        """Return the findings of the smallest stack that fits."""
+        rescalings = self._rescalings()
+        known = tuple(r for r in rescalings if r.finding in earlier)
+        layers = [layer for suspect in self._singles for layer in self._layers(suspect)]
+        stacks: dict[int, list[tuple[Suspect, Any]]] = {}
+        probed: dict[tuple[_Rescaling, ...], Any] = {}
+        for size in range(2 - bool(known), depth + 1):
+            choices = [
+                (count, (*known, *more))
+                for count in range(min(size, 2) + 1)
+                for more in combinations(rescalings, count)
+                if len({r.argument for r in (*known, *more)}) == len(known) + count
+            ]
+            for count, undone in choices[:_MOST_PROBES]:
+                if undone not in probed:
+                    probed[undone] = self._probe(undone)
+                if size - count not in stacks:
+                    stacks[size - count] = list(self._stacks(size - count, layers))
+                if found := self._fitting(undone, probed[undone], stacks[size - count]):
+                    return found
+        return ()
+
+    def _rescalings(self) -> list[_Rescaling]:
+        stored = help_part(self._task, "rescalings") or {}
+        findings = {s.findings[0].id: s.findings[0] for s in reversed(self._singles)}
+        listed = [_Rescaling(findings[id], *rest) for id, rest in stored.items() if id in findings]
+        # Under a negative penalty or step, a loop that waits for a tolerance need never end.
+        may_hang = self._task.roles.arguments_with("tolerance")
+        return [r for r in listed if r.factor > 0 or not may_hang]
+
+    def _undoing(self, undone: tuple[_Rescaling, ...]) -> Any:
+        caller = self._attempt.caller
+        return caller._replace(source=_Undoing(self._task, undone, caller.source))
+
+    def _probe(self, undone: tuple[_Rescaling, ...]) -> Any:
+        """Return the student's value on the one case, with these mistakes undone."""
+        if not undone:
+            return self._attempt.values[self._index][self._output]
+        if self._runs >= _MOST_RUNS:
+            return None
+        caller = self._undoing(undone)
+        (reply,) = caller.run([self._task.cases[self._index]]).replies
+        if reply.failure and reply.failure.is_fatal:
+            self._runs = _MOST_RUNS  # Each further call could cost a whole time limit.
+        return caller.values(reply).get(self._output)
+
+    def _layers(self, suspect: Suspect) -> Iterator[_Layer]:
+        """Yield how a single mistake may act on the result of another."""
+        pairs = [self._values(suspect, index) for index in {self._index, *self._telling}]
+        usable = [pair for pair in pairs if pair]
+        if len(usable) < len(pairs) or all(np.allclose(*pair) for pair in usable):
+            return
+        for power in _POWERS:
+            if all(_is_simple_multiple(wrong, right**power) for right, wrong in usable):
+                yield _Layer(suspect, power)
+                return
+        yield _Layer(suspect, 0)
+
+    def _values(self, suspect: Suspect, index: int) -> tuple[Array, Array] | None:
+        """Return the right value and the suspect's, if both are numbers of one shape."""
+        right = numeric(getattr(self._task.expected[index][self._output], "value", None))
+        wrong = numeric(getattr(suspect.on(index), "value", None))
+        if right is None or wrong is None or right.shape != wrong.shape:
+            return None
+        return right, wrong
+
+    def _stacks(self, size: int, layers: list[_Layer]) -> Iterator[tuple[Suspect, Any]]:
+        """Yield each stack of this size, with its expectation on the one case."""
+        if size == 0:
+            right = Suspect((), lambda index: self._task.expected[index][self._output])
+            yield right, right.on(self._index)
+            return
+        scalings = [layer for layer in layers if layer.power]
+        # Two added terms are as many as there is time to try; any further layer must scale.
+        for upon in combinations(layers if size == 2 else scalings, size - 1):
+            for base in self._singles:
+                findings = tuple(f for s in (base, *(u.suspect for u in upon)) for f in s.findings)
+                if self._may_stack(findings):
+                    suspect = self._layered(base, upon, findings)
+                    if (expectation := suspect.on(self._index)) not in (None, CRASH):
+                        yield suspect, expectation
+
+    def _layered(
+        self, base: Suspect, layers: tuple[_Layer, ...], findings: tuple[Finding, ...]
+    ) -> Suspect:
+        def on(index: int) -> Any:
+            if not layers:
+                return base.on(index)
+            start, *pairs = (self._values(s, index) for s in (base, *(u.suspect for u in layers)))
+            if not start or not all(pairs):
+                return None
+            value = start[1]
+            for layer, pair in zip(layers, pairs):
+                assert pair
+                value = layer.applied(value, *pair)
+            return self._task.expected[index][self._output].like(value)
+
+        return Suspect(findings, on)
+
+    def _may_stack(self, findings: Sequence[Finding]) -> bool:
+        return len({self._slots.get(id, id) for id, _ in findings}) == len(findings)
+
+    def _fitting(
+        self, undone: tuple[_Rescaling, ...], value: Any, stacks: list[tuple[Suspect, Any]]
+    ) -> tuple[Finding, ...]:
+        """Return the findings of the first stack that fits, once these mistakes are undone."""
+        if value is None:
+            return ()
+        first, case = tuple(r.finding for r in undone), self._task.cases[self._index]
+        fitting = [
+            suspect._replace(findings=first + suspect.findings)
+            for suspect, expectation in stacks
+            if is_within(expectation.distance(value), case)
+            and self._may_stack(first + suspect.findings)
+        ]
+        if not fitting:
+            return ()
+        attempt = self._attempt
+        if undone:
+            if self._runs >= _MOST_RUNS:
+                return ()
+            self._runs += 1
+            aside = {index for index, values in enumerate(attempt.values) if not values}
+            # No count can be lowered below 0, so an extra step cannot be undone there.
+            aside |= attempt.idle_cases if any(r.shift for r in undone) else set()
+            attempt = Attempt(self._undoing(undone)).without(aside)
+            if attempt.crashes:
+                return ()
+            if not attempt.wrong[self._output]:
+                return first
+        return first_match(attempt, self._output, fitting)
+
+
+def _remembering(suspect: Suspect) -> Suspect:
+    outcomes: dict[int, Any] = {}
+
+    def on(index: int) -> Any:
+        if index not in outcomes:
+            outcomes[index] = suspect.on(index)
+        return outcomes[index]
+
+    return suspect._replace(on=on)
+
+
+def _ratio(wrong: Array, right: Array) -> float:
+    return float(np.vdot(wrong, right) / np.vdot(right, right)) if right.any() else 1.0
+
+
+def _is_simple_multiple(wrong: Array, right: Array) -> bool:
+    """Return whether one value is the other times a plain fraction, or the root of one."""
+    ratio = _ratio(wrong, right)
+    if not (ratio and abs(ratio) < 1e6 and np.allclose(wrong, ratio * right, 1e-9, 1e-12)):
+        return False
+    square = ratio**2
+    return abs(Fraction(square).limit_denominator(_LARGEST_DENOMINATOR) / square - 1) < 1e-11
