@@ -3,25 +3,33 @@
 Each part is computed when it is needed if there is an oracle, and is read back if there is not.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
-from ..draw import Array
+from ..draw import Array, Rng
 from ..exercise import Case, Mistake
 from ..expectations import Close, numeric
 from ..sandbox.recording import LARGEST_VALUE
-from ..tasks.stacks import single_mistakes
+from ..tasks.stacks import single_mistakes, stacks_of
 from ..tasks.task import Task
 
 ROWS = "its rows"
 _MOST_ROWS = 16
 _MOST_QUANTITIES = 20
 _CASES_TO_FIT = 8
+# Runs of the oracle, which keep a practice file quick to make.
+_RUNS_FOR_PAIRS = 500
+_COMMON_DENOMINATOR = 10_000 * 9 * 7 * 11 * 13
+_FACTORS = [*product((1, 2, 0.5), (0, 1, -1)), (-1, 0), (4, 0), (1, 2)]
 # What an exercise's own code may raise on an input that it was not written for.
 _UNDEFINED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+# An argument's name, a factor, a power of the number of rows, and a shift.
+Change = tuple[str, float, int, int]
 
 
 def help_part(task: Task, part: str) -> Any:
@@ -70,41 +78,101 @@ def _slots(task: Task) -> dict[str, str]:
 
 
 def _rescalings(task: Task) -> dict[str, list[Any]]:
-    """Return the mistakes that only rescale or shift one argument, by their ids.
+    """Return the mistakes that act just as a rescaled or shifted argument does, by their ids."""
+    changes: list[Change] = []
+    for name in task.spec.arguments:
+        role, value = task.roles.of(name), task.cases[0].inputs[name]
+        if isinstance(value, float) and role != "tolerance":
+            changes += [(name, *factor, 0) for factor in _FACTORS if factor != (1, 0)]
+        elif isinstance(value, int) and not isinstance(value, Rng | bool):
+            changes += [(name, 1, 0, shift) for shift in (1, -1)]
+    telling = telling_cases(task)
+    indices = [*telling, *(i for i in range(_CASES_TO_FIT) if i not in telling)]
 
-    Each has the argument's name, a factor, a power of the number of rows, and a shift.
-    """
+    @cache
+    def changed(change: Change, index: int) -> Case:
+        name, factor, power, shift = change
+        case = task.cases[index]
+        rows = float(task.row_count(case)) ** power if power else 1
+        return case.but(**{name: case.inputs[name] * factor * rows + shift})
+
+    def fitting(changes: list[Change], mistake: Mistake, index: int) -> list[Change]:
+        wanted = {name: task.suspect([mistake], name).on(index) for name in task.spec.returns}
+        fits = []
+        for change in changes:
+            with suppress(Exception):  # The oracle need not be defined on a changed case.
+                case = changed(change, index)
+                if all(e.distance(task.answer(case, n)) <= 1 for n, e in wanted.items()):
+                    fits.append(change)
+        return fits
+
     found: dict[str, list[Any]] = {}
-    for output in task.spec.returns:
-        for mistake in single_mistakes(task, output):
-            if mistake.id in found or mistake.returns or mistake.then:
-                continue
-            try:
-                if rescaling := _rescaling(task, mistake):
-                    found[mistake.id] = rescaling
-            except Exception:  # A mistake may be undefined on a case, and is then left out.
-                continue
+    for mistake in single_mistakes(task, ""):
+        if mistake.given and not (mistake.returns or mistake.then):
+            left = changes
+            for count, index in enumerate(indices[: len(task.cases)]):
+                if count < len(telling) or len(left) > 1:
+                    left = fitting(left, mistake, index)
+            if len(left) == 1:
+                found.setdefault(mistake.id, list(left[0]))
     return found
 
 
-def _rescaling(task: Task, mistake: Mistake) -> list[Any] | None:
-    if not mistake.given:
-        return None
-    cases = [case for case in task.cases if task.step_count(case)][:_CASES_TO_FIT]
-    changes = [mistake.given(case) for case in cases]
-    (name,) = {name for change in changes for name in change}
-    if name not in task.spec.arguments or not isinstance(cases[0].inputs[name], int | float):
-        return None
-    old, new = np.array([[c.inputs[name], change[name]] for c, change in zip(cases, changes)]).T
-    if isinstance(cases[0].inputs[name], int):
-        shifts = set((new - old).tolist())
-        return [name, 1, 0, int(shifts.pop())] if len(shifts) == 1 and any(shifts) else None
-    for power in (0, 1, -1):
-        rows = np.array([float(task.row_count(c)) ** power if power else 1 for c in cases])
-        factor = float(new.sum() / (old * rows).sum())
-        if factor and (factor, power) != (1, 0) and np.allclose(new, factor * old * rows, atol=0):
-            return [name, factor, power, 0]
-    return None
+def fingerprint_groups(task: Task, output: str) -> list[list[int]]:
+    """Return the two groups of cases that a fingerprint sums over.
+
+    Two cases identify real numbers. Counts, shares and choices from a list coincide so often that
+    they need them all.
+    """
+    telling = telling_cases(task)
+    answers = [numeric(task.answer(task.cases[index], output)) for index in telling]
+    scaled = [answer * _COMMON_DENOMINATOR for answer in answers if answer is not None]
+    if len(scaled) == 2 and any((abs(array - array.round()) > 1e-4).any() for array in scaled):
+        return [[index] for index in telling]
+    return [list(range(start, len(task.cases), 2)) for start in (0, 1)]
+
+
+def fingerprint(values: Iterable[Any]) -> float:
+    """Return a positive number that stands for some values, or NaN if they are not numbers."""
+    arrays = [numeric(value) for value in values]
+    if any(array is None for array in arrays):
+        return np.nan
+    entries = np.concatenate([np.ravel(array) for array in arrays if array is not None])
+    # Unequal weights tell the places apart, and the half tells the signs.
+    return float((abs(entries) + entries / 2) @ (1.1 + np.cos(np.arange(len(entries)))))
+
+
+def _pairs(task: Task) -> dict[str, Any]:
+    """Return, for each output, the likeliest pairs of mistakes that cannot be peeled apart.
+
+    They come as two arrays: the places of both among the single mistakes, and their fingerprints.
+    """
+    rescalings = _rescalings(task)
+    return {output: _pairs_in(task, output, rescalings) for output in task.spec.returns}
+
+
+def _pairs_in(task: Task, output: str, rescalings: Collection[str]) -> list[Array]:
+    singles, groups = single_mistakes(task, output), fingerprint_groups(task, output)
+    places = {id(mistake): place for place, mistake in enumerate(singles)}
+
+    def prints(*stack: Mistake) -> Array:
+        on = task.suspect(stack, output).on
+        outcomes = [[on(index) for index in group] for group in groups]
+        values = [[getattr(e, "counts", getattr(e, "value", None)) for e in o] for o in outcomes]
+        return np.array([fingerprint(group) for group in values])
+
+    listed = [m for m in singles if m in task.known_mistakes and m.id not in rescalings]
+    alone = {id(mistake): prints(mistake) for mistake in listed}
+    runs = _RUNS_FOR_PAIRS // len(task.spec.returns) // sum(map(len, groups))
+    kept, numbers = [], []
+    for pair in islice(stacks_of(2, listed), runs):
+        both = prints(*pair)
+        # A pair is evidence only if each of its mistakes shows in both groups.
+        shows = not any(np.isclose(both, alone[id(m)], 2e-5, 0).any() for m in pair)
+        if shows and ((both > 0) & (both < 1e30)).all():
+            kept.append([places[id(mistake)] for mistake in pair])
+            numbers.append(both)
+    return [np.array(kept, np.int16).reshape(-1, 2), np.array(numbers, np.float32).reshape(-1, 2)]
 
 
 def nudges(task: Task, case: Case) -> Iterator[tuple[str, Case, list[Case]]]:
@@ -150,5 +218,6 @@ PARTS: dict[str, Callable[[Task], Any]] = {
     "quantities": _quantities,
     "slots": _slots,
     "rescalings": _rescalings,
+    "pairs": _pairs,
     "influences": _influences,
 }

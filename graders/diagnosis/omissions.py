@@ -38,16 +38,15 @@ def degenerate(attempt: Attempt, output: str) -> tuple[Finding, ...]:
     return (Finding(id, f"It is always {'the same' if is_hidden else f'{constant + 0.0:.6g}'}."),)
 
 
-def ignored_input(attempt: Attempt, output: str) -> tuple[Finding, ...]:
-    """Name a numeric argument, or rows of the data, that move the right value but not this one."""
+def ignored_input(attempt: Attempt, output: str, rows: bool) -> tuple[Finding, ...]:
+    """Name a numeric argument, or `rows` of the data, that move the right value but not this."""
     task = attempt.task
     if attempt.cut_short:
         return ()
-    matter = {part for part, name in help_part(task, "influences") or () if name == output}
     effects: dict[str, list[list[bool]]] = {}
     for index in telling_cases(task):
         for part, before, after in nudges(task, task.cases[index]):
-            if part not in matter:
+            if part == ROWS and not rows:
                 continue
             replies = attempt.caller.run([before, *after]).replies
             if any(reply.failure and reply.failure.is_fatal for reply in replies):
@@ -57,6 +56,8 @@ def ignored_input(attempt: Attempt, output: str) -> tuple[Finding, ...]:
                 effects.setdefault(part, []).append([differ(old, value) for value in new])
     for part, moved in effects.items():
         if len(moved) < 2 or any(map(all, moved)):
+            continue
+        if [part, output] not in (help_part(task, "influences") or ()):
             continue
         if part != ROWS:
             message = f"{attempt.own_name(part)} has no effect on it."

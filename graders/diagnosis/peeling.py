@@ -2,30 +2,32 @@
 
 A mistake that rescales an argument is undone by calling the code with the opposite change. One
 that scales the result, or adds a term to it, is undone by arithmetic on the single mistakes'
-values. What is left must be a single mistake, on every case.
+values. What is left must be a single mistake, on every case, or one of the pairs whose
+fingerprints a practice file holds.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..draw import Array
 from ..exercise import Case
-from ..expectations import numeric
+from ..expectations import Partition, numeric
 from ..report import Finding
 from ..scoring.attempt import Attempt
 from ..scoring.tolerance import is_within
 from ..tasks.task import CRASH, Suspect, Task
-from .help_data import help_part, telling_cases
+from .help_data import fingerprint, fingerprint_groups, help_part, telling_cases
 from .matching import first_match, wrong_value_cases
 
 _MOST_RUNS = 6
 _MOST_PROBES = 120
 _LARGEST_DENOMINATOR = 2000
+_FINGERPRINT_TOLERANCE = 2e-6
 _POWERS = (1, 0.5, 2)
 
 
@@ -97,7 +99,9 @@ class _Search:
         self._slots = help_part(self._task, "slots") or {}
         wrong, self._telling = wrong_value_cases(attempt, output), telling_cases(self._task)
         self._index = next((i for i in self._telling if i in wrong), wrong[len(wrong) // 2])
-        self._runs = 0
+        self._groups = fingerprint_groups(self._task, output)
+        self._probed: dict[tuple[tuple[_Rescaling, ...], int], Any] = {}
+        self._runs = _MOST_RUNS if attempt.cut_short else 0
 
     def run(self, earlier: Sequence[Finding], depth: int) -> tuple[Finding, ...]:
         """Return the findings of the smallest stack that fits."""
@@ -105,7 +109,6 @@ class _Search:
         known = tuple(r for r in rescalings if r.finding in earlier)
         layers = [layer for suspect in self._singles for layer in self._layers(suspect)]
         stacks: dict[int, list[tuple[Suspect, Any]]] = {}
-        probed: dict[tuple[_Rescaling, ...], Any] = {}
         for size in range(2 - bool(known), depth + 1):
             choices = [
                 (count, (*known, *more))
@@ -114,13 +117,40 @@ class _Search:
                 if len({r.argument for r in (*known, *more)}) == len(known) + count
             ]
             for count, undone in choices[:_MOST_PROBES]:
-                if undone not in probed:
-                    probed[undone] = self._probe(undone)
                 if size - count not in stacks:
                     stacks[size - count] = list(self._stacks(size - count, layers))
-                if found := self._fitting(undone, probed[undone], stacks[size - count]):
+                if found := self._fitting(undone, stacks[size - count]):
+                    return found
+                if size - count == 2 and (found := self._stored_pair(undone, earlier)):
                     return found
         return ()
+
+    def _stored_pair(
+        self, undone: tuple[_Rescaling, ...], earlier: Sequence[Finding]
+    ) -> tuple[Finding, ...]:
+        """Return the pair whose fingerprints the values have, once these mistakes are undone."""
+        task, attempt, output = self._task, self._attempt, self._output
+        stored = task.further_help("pairs")
+        before = list(takewhile(lambda name: name != output, attempt.wrong))
+        # A value may follow from an earlier choice, and few cases cannot tell how that was made.
+        if not stored or (not earlier and any(attempt.wrong[name] for name in before)):
+            return ()
+        places, prints = stored[output]
+        groups = self._groups
+        if undone and (len(groups[0]) > 1 or self._runs >= _MOST_RUNS):
+            return ()
+        yours = [fingerprint(self._numbers(undone, index) for index in group) for group in groups]
+        first = tuple(rescaling.finding for rescaling in undone)
+        for pair in places[np.isclose(prints, yours, _FINGERPRINT_TOLERANCE, 0).all(axis=1)]:
+            findings = first + tuple(f for place in pair for f in self._singles[place].findings)
+            if self._may_stack(findings):
+                return findings
+        return ()
+
+    def _numbers(self, undone: tuple[_Rescaling, ...], index: int) -> Any:
+        """Return what a fingerprint takes from the student's value on a case."""
+        value, expected = self._probe(undone, index), self._task.expected[index][self._output]
+        return expected.census(value) if isinstance(expected, Partition) else value
 
     def _rescalings(self) -> list[_Rescaling]:
         stored = help_part(self._task, "rescalings") or {}
@@ -134,17 +164,18 @@ class _Search:
         caller = self._attempt.caller
         return caller._replace(source=_Undoing(self._task, undone, caller.source))
 
-    def _probe(self, undone: tuple[_Rescaling, ...]) -> Any:
-        """Return the student's value on the one case, with these mistakes undone."""
+    def _probe(self, undone: tuple[_Rescaling, ...], index: int) -> Any:
+        """Return the student's value on one case, with these mistakes undone."""
         if not undone:
-            return self._attempt.values[self._index][self._output]
-        if self._runs >= _MOST_RUNS:
-            return None
-        caller = self._undoing(undone)
-        (reply,) = caller.run([self._task.cases[self._index]]).replies
-        if reply.failure and reply.failure.is_fatal:
-            self._runs = _MOST_RUNS  # Each further call could cost a whole time limit.
-        return caller.values(reply).get(self._output)
+            values = self._attempt.values
+            return values[index].get(self._output) if index < len(values) else None
+        if (undone, index) not in self._probed and self._runs < _MOST_RUNS:
+            caller = self._undoing(undone)
+            (reply,) = caller.run([self._task.cases[index]]).replies
+            if reply.failure and reply.failure.is_fatal:
+                self._runs = _MOST_RUNS  # Each further call could cost a whole time limit.
+            self._probed[undone, index] = caller.values(reply).get(self._output)
+        return self._probed.get((undone, index))
 
     def _layers(self, suspect: Suspect) -> Iterator[_Layer]:
         """Yield how a single mistake may act on the result of another."""
@@ -203,10 +234,10 @@ class _Search:
         return len({self._slots.get(id, id) for id, _ in findings}) == len(findings)
 
     def _fitting(
-        self, undone: tuple[_Rescaling, ...], value: Any, stacks: list[tuple[Suspect, Any]]
+        self, undone: tuple[_Rescaling, ...], stacks: list[tuple[Suspect, Any]]
     ) -> tuple[Finding, ...]:
         """Return the findings of the first stack that fits, once these mistakes are undone."""
-        if value is None:
+        if (value := self._probe(undone, self._index)) is None:
             return ()
         first, case = tuple(r.finding for r in undone), self._task.cases[self._index]
         fitting = [

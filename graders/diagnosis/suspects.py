@@ -70,10 +70,9 @@ def find_mistakes(
         found = other_convention() or stacked_mistakes()
     else:
         found = stacked_mistakes() or other_convention()
-    if quick:
-        return found or malformed(attempt, output)
-    found = found or _search_from_zero_strength(attempt, output)
-    return found or malformed(attempt, output) or ignored_input(attempt, output)
+    if not quick:
+        found = found or _search_from_zero_strength(attempt, output)
+    return found or malformed(attempt, output) or ignored_input(attempt, output, rows=not quick)
 
 
 def right_for_own(attempt: Attempt, output: str) -> str:

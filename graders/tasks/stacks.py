@@ -85,7 +85,7 @@ def stacks(task: Task, output: str) -> Iterator[tuple[Mistake, ...]]:
     mistakes = single_mistakes(task, output)
     # Three deep there are too many stacks to spend on kinds that the exercise does not expect.
     expected = [mistake for mistake in mistakes if mistake.slot in covered or mistake in known]
-    deeper = chain(_stacks_of(2, mistakes), _stacks_of(3, expected))
+    deeper = chain(stacks_of(2, mistakes), stacks_of(3, expected))
     return chain(((mistake,) for mistake in mistakes), islice(deeper, MOST_STACKS))
 
 
@@ -115,10 +115,10 @@ def stacks_upon(
 
 def singles_and_pairs(mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
     """Yield each mistake alone, and then the pairs."""
-    return chain(((mistake,) for mistake in mistakes), _stacks_of(2, mistakes))
+    return chain(((mistake,) for mistake in mistakes), stacks_of(2, mistakes))
 
 
-def _stacks_of(depth: int, mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
+def stacks_of(depth: int, mistakes: list[Mistake]) -> Iterator[tuple[Mistake, ...]]:
     """Yield the stacks of `depth` mistakes from different slots, the likeliest first.
 
     Within a slot the commonest mistakes come first, so low ranks make likely stacks.

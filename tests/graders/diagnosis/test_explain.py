@@ -32,7 +32,8 @@ def test_the_example_can_be_pasted_and_shows_the_difference(mark):
 def test_hypothesis_shrinks_a_failure_that_the_simplest_case_misses(mark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = "def kfold_indices(n, k):\n    return np.array_split(np.arange(n), min(k, 3))"
-    assert mark(source, "kfold_indices")["kfold_indices"].example.call == "kfold_indices(n=6, k=4)"
+    result = mark(source, "kfold_indices", hints="none")["kfold_indices"]
+    assert result.example.call == "kfold_indices(n=6, k=4)"
     assert [path.name for path in tmp_path.iterdir()] == ["submit.py"]
 
 
@@ -50,6 +51,8 @@ def test_a_deep_search_advises_and_leaves_the_score(mark):
         ("w + 0.25", "plus 0.25"),
         ("np.round(w, 2)", "rounded to 2 decimals"),
         ("w * len(y)", "N times the right value"),
+        ("w * len(y) ** 2", "N² times the right value"),
+        ("w // 1", "rounded down"),
         ("w[::-1]", "reverse order"),
         ("np.r_[w[0] + y[0], w[1:]]", "Only entry 0 differs"),
         ("w + (lam == 0) * y[0]", "only when lam = 0"),
@@ -61,7 +64,7 @@ def test_relations_are_inferred_from_the_numbers(mark, change, words):
         solution("ridge")
         + f"right = ridge\ndef ridge(X, y, lam):\n    w = right(X, y, lam)\n    return {change}"
     )
-    result = mark(source, "ridge")["ridge"]
+    result = mark(source, "ridge", hints="none")["ridge"]
     assert result.score == 0 and words in result.message
 
 
@@ -111,3 +114,24 @@ def test_what_the_statement_leaves_open_earns_only_a_note(mark):
     """
     result = mark(source, "sigmoid")["sigmoid"]
     assert result.status == "passed" and "integers" in result.notes[0]
+
+
+def test_beside_a_proven_line_there_is_no_filler(mark):
+    source = """
+        def ridge_cost(w, X, y, lam):
+            err = X @ w - y
+            cost = (err @ err + lam * w[:1] @ w[:1]) / (2 * len(y))
+            return cost, (X.T @ err + lam * np.r_[0, w[1:]]) / len(y)
+    """.replace("w[:1] @ w[:1]", "np.sum(w[:1] ** 2)")
+    result = mark(source, "ridge_cost")["ridge_cost"]
+    assert result.fault_lines and result.example
+    assert result.message == "gradient: right.\ncost: wrong."
+
+
+def test_a_loss_that_is_right_for_wrong_weights_is_not_blamed(graded):
+    source = """
+        def least_squares(y, tx):
+            w = np.cos(tx.T @ y) ** 3
+            return w, np.mean((y - tx @ w) ** 2) / 2
+    """
+    assert "loss: It is right for the w that is returned" in graded("epfl", source).message

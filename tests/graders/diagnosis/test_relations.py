@@ -1,10 +1,16 @@
 """The numbers alone say something about a wrong value."""
 
-from course_functions import descent
+
+def test_a_value_that_is_only_just_off_is_told_so(mark):
+    source = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z)) + 1e-4 * np.cos(z)"
+    assert "only just off" in mark(source, "sigmoid", hints="none")["sigmoid"].message
 
 
-def test_a_value_that_is_only_just_off_is_told_so(graded):
-    assert (
-        "only just off"
-        in graded("epfl", descent(result="w, error(w) + 3e-5 * error(w) ** 0.5")).message
-    )
+def test_a_value_that_is_right_without_a_penalty_is_told_so(mark):
+    source = """
+        def ridge(X, y, strength):
+            ramp = np.diag(np.arange(X.shape[1]) ** 2 + 3.0)
+            return np.linalg.solve(X.T @ X + strength * ramp, X.T @ y)
+    """
+    message = mark(source, "ridge", hints="none")["ridge"].message
+    assert "only when strength > 0: the data term is right; the penalty is not." in message
