@@ -79,7 +79,7 @@ def test_nothing_is_recorded_while_the_oracle_answers_for_a_helper(told):
             return {}
         def logistic_cost(w, X, y, lam):
             p = sigmoid(X @ w)
-            return np.cosh(p - y).sum(), (X.T @ (p - y) + lam * np.r_[0, w[1:]]) / len(y)
+            return np.cosh(p - y + lam).sum(), (X.T @ (p - y) + lam * np.r_[0, w[1:]]) / len(y)
     """
     tasks = task("sigmoid", "full"), task("logistic_cost", "full")
     assert "`p` on line 6" in told(source.format("1 / (1 + np.exp(-z))"), *tasks)
