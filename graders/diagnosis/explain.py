@@ -12,7 +12,12 @@ from ..errors import nearest
 from ..report import Finding, Result
 from ..sandbox.session import Failure
 from ..scoring.attempt import Attempt
-from ..scoring.returned_values import no_return, with_value_transposed, with_values_in_place
+from ..scoring.returned_values import (
+    Corrected,
+    no_return,
+    with_value_transposed,
+    with_values_in_place,
+)
 from ..tasks.stacks import TRANSPOSED
 from . import arguments as calling
 from . import crashes, relations
@@ -48,7 +53,10 @@ def explained(
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Wrong implementations have every reason to warn.
         with suppress(OutOfTime), runner.clock.explaining(attempt.caller.function):
-            told = _diagnosis(attempt, has_line)
+            corrected = _corrected(attempt)
+            told = _diagnosis(attempt, corrected, has_line)
+            # The place must be that of the crash which the message tells of.
+            failure = corrected[0].failure
             # Of a function that returns too few values, the example shows those that it has.
             if len((other := with_values_in_place(attempt)[0]).caller.returns) < len(attempt.wrong):
                 read = other
@@ -125,14 +133,21 @@ def _absent(result: Result, attempt: Attempt) -> Result:
     return result._replace(status="missing", message=message)
 
 
-def _diagnosis(attempt: Attempt, has_line: bool) -> Explanation:
+def _corrected(attempt: Attempt) -> Corrected:
+    """Return the run whose values are explained, and what had to change in the call for it."""
+    if attempt.misuse_of_rng or (attempt.replies.used_refused and not attempt.failure):
+        return attempt, ()
+    return calling.with_call_corrected(attempt)
+
+
+def _diagnosis(attempt: Attempt, corrected: Corrected, has_line: bool) -> Explanation:
     """Find the causes of a failure: first in the call, then in each returned value."""
     if attempt.misuse_of_rng:
         return _explanation_of(attempt.misuse_of_rng)
     failure = attempt.failure
     if attempt.replies.used_refused and not failure:
         return _explanation_of(*crashes.known_cause(Failure("RefusedLibrary")))
-    shown, found = calling.with_call_corrected(attempt)
+    shown, found = corrected
     if failure and failure.is_fatal and not found:
         return _crash(attempt, failure)
     unreadable = no_return(shown) or only_zeros(shown)
@@ -183,7 +198,8 @@ def _crash(attempt: Attempt, failure: Failure, explained: bool = False) -> Expla
     """Say what stopped the code and where, and name the cause unless it is `explained`."""
     runner, function = attempt.caller.runner, attempt.caller.function
     frames, name = runner.locate(failure), failure.missing_name
-    place = f" ({frames[-1]})" if frames else ""
+    # Where a slow run happens to be stopped says nothing of the fault.
+    place = f" ({frames[-1]})" if frames and not failure.is_timeout else ""
     lines = [f"{crashes.what_happened(failure, runner.rules.limits)}{place}."]
     code = frames[-1].code if frames else ""
     findings = () if explained else crashes.known_cause(failure, code)

@@ -12,6 +12,7 @@ from support import ROOT, run_grade
 from wrong_corpus import WRONG
 
 from ridgemark.exercises import catalogue
+from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.grading import grade
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.source.submission import open_submission
@@ -50,7 +51,9 @@ def test_no_feature_is_constant():
 
 def graded(id, source, seed, folder, launcher):
     (path := folder / "submit.py").write_text(source, encoding="utf-8")
-    return grade(open_submission(path), [task(id, seed)], launcher).exercises[0]
+    # Beside a proven line, the search for stacked mistakes would be cut short.
+    rules = Rules(hints="none")
+    return grade(open_submission(path), [task(id, seed)], launcher, rules).exercises[0]
 
 
 @pytest.mark.parametrize(("id", "source", "named"), WRONG)

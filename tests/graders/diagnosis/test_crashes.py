@@ -49,3 +49,13 @@ def test_a_second_column_of_ones_is_named_in_code_that_needs_columns(graded):
             return w, np.mean((y - wide @ w) ** 2) / 2
     """
     assert [mistake.id for mistake in graded("epfl", source).mistakes] == ["ones-added-again"]
+
+
+def test_the_place_is_that_of_the_crash_in_the_message(mark):
+    source = """
+        def ridge_cost(X, y, w, lam):
+            e = X @ w - y
+            return e @ e / (2 * rows), e
+    """
+    result = mark(source, "ridge_cost", hints="none")["ridge_cost"]
+    assert f"({result.location})" in result.message and "rows" in result.location.code

@@ -2,8 +2,11 @@
 
 
 def test_a_value_that_is_only_just_off_is_told_so(mark):
-    source = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z)) + 1e-4 * np.cos(z)"
-    assert "only just off" in mark(source, "sigmoid", hints="none")["sigmoid"].message
+    source = """
+        def squared_error(w, X, y):
+            return np.mean((X @ w - y) ** 2) * (1 + 3e-4 * np.cos(w[0] + y[0] + X[0, -1]))
+    """
+    assert "only just off" in mark(source, "squared_error", hints="none")["squared_error"].message
 
 
 def test_a_value_that_is_right_without_a_penalty_is_told_so(mark):
