@@ -92,7 +92,7 @@ def _typst(node: SyntaxTreeNode) -> str:
     if kind == "image":
         return picture(typst_string(str(node.attrs["src"])), typst_string(node.content))
     inside = "".join(map(_typst, node.children))
-    if kind == "link":
+    if kind == "link" and node.attrs["href"]:
         return f"#link({typst_string(str(node.attrs['href']))})[{inside}];"
     if kind == "table":
         columns = len(node.children[0].children[0].children)
@@ -102,6 +102,8 @@ def _typst(node: SyntaxTreeNode) -> str:
         return f"#block(sticky: true, width: 100%, par[{inside}])\n\n"
     if _is_lettered(node):
         return f"#block(breakable: false, list(marker: none, {inside}))\n\n"
+    if kind == "ordered_list":
+        inside = f"start: {node.attrs.get('start', 1)}, {inside}"
     if kind == "list_item":
         inside = inside.rstrip()
     return _WRAPPERS.get(kind, "{}").format(inside)

@@ -49,7 +49,7 @@ def read_text(path: Path, largest: int) -> str:
     try:
         return read_bytes(path, largest).decode("utf-8-sig")
     except UnicodeError:
-        how = "" if path.suffix == ".toml" else ' (in Excel, "CSV UTF-8")'
+        how = "" if path.suffix.lower() in (".toml", ".md") else ' (in Excel, "CSV UTF-8")'
         name = printable(str(path))
         raise UsageError(f"{name} is not UTF-8 text: save it as UTF-8{how}.") from None
 

@@ -123,6 +123,11 @@ def test_every_statement_can_be_set(id):
     assert typeset.pdf(to_typst(text), None).startswith(b"%PDF")
 
 
+def test_a_list_keeps_its_numbers_and_an_empty_link_its_words(tmp_path):
+    (path := tmp_path / "a.pdf").write_bytes(typeset.pdf(to_typst("3. [a]()\n4. b"), None))
+    assert pages(path) == ["3.a4.b"]
+
+
 def test_a_formula_that_cannot_be_set_is_quoted():
     with pytest.raises(UsageError, match=r"The formula \$\\nosuchmacro x\$ cannot be set"):
         to_html(r"Fine: $x^2$. Not: $\nosuchmacro x$.")
