@@ -61,7 +61,7 @@ def measure(bench: Bench, folder: Path | None = None, answers: Sequence[str] = (
         trees = map(ast.parse, solutions.values())
         names = [n.name for tree in trees for n in tree.body if isinstance(n, ast.FunctionDef)]
         answers = sorted({name for name in names if 3 * names.count(name) > len(solutions)})
-    solutions = {id: text for id, text in solutions.items() if _work(id, text, answers).code.blocks}
+    solutions = {id: text for id, text in solutions.items() if _work(id, text, answers).code.digest}
     for seed in range(5):
         _accuracy(bench, solutions, answers, seed)
     if bench.quick:

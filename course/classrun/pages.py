@@ -1,5 +1,7 @@
 """Writes the HTML pages of a class run. Each is one file that loads nothing."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from urllib.parse import quote
@@ -7,11 +9,14 @@ from urllib.parse import quote
 from jinja2 import Environment
 from markupsafe import Markup
 
-from ridgemark.graders.report import Report, printable
+from ridgemark.graders.report import printable
 from ridgemark.templates.loader import environment
 
+from ..assignment.assignment import Assignment
 from ..similarity.view import Listing
 from ..tables.spreadsheet import number
+from .feedback import items_of
+from .jobs import HandinResult
 from .rows import GradeRow, exercise_ids
 from .summary import Summary
 
@@ -23,15 +28,28 @@ def _shown(value: object) -> object:
     return value
 
 
+def _prose(text: str) -> Markup:
+    """Return a sentence as HTML, with what stands between backticks set as code."""
+    parts = re.split(r"`([^`\n]+)`", printable(text, len(text)))
+    return Markup("").join(
+        Markup("<code>{}</code>").format(part) if position % 2 else part
+        for position, part in enumerate(parts)
+    )
+
+
 @cache
 def _templates() -> Environment:
-    return environment().overlay(finalize=_shown)
+    templates = environment().overlay(finalize=_shown)
+    templates.filters = {**templates.filters, "prose": _prose}
+    return templates
 
 
-def feedback_page(title: str, row: GradeRow, report: Report | None) -> str:
+def feedback_page(assignment: Assignment, row: GradeRow, marked: HandinResult | None) -> str:
     """Return the page that one student is given."""
+    items = items_of(assignment, row, marked)
+    notes = marked.report.notes if marked and items else ()
     template = _templates().get_template("class/feedback.html.j2")
-    return template.render(title=title, row=row, report=report, number=number)
+    return template.render(title=assignment.title, row=row, items=items, notes=notes, number=number)
 
 
 def report_page(summary: Summary) -> str:
@@ -42,6 +60,7 @@ def report_page(summary: Summary) -> str:
         .render(
             summary=summary,
             exercises=exercise_ids(summary.rows),
+            statuses=Counter((m.id, m.status) for row in summary.rows for m in row.marks),
             number=number,
             feedback=lambda student: _feedback_link(student.id),
         )

@@ -25,6 +25,7 @@ from ..variants.record import DealFiles
 from ..variants.variants import Variant, recorded, variant_of
 from .best_scores import best_shares, higher_before
 from .copying import CopyCheck
+from .feedback_zips import FeedbackZips
 from .flags import SheetCheck
 from .gradebooks import UPLOADS, GradebookEntry
 from .grader_process import HandinGrader, start_grader
@@ -348,7 +349,7 @@ class _Run:
         if id in self._inputs.overrides:
             row = row.with_override(self._inputs.overrides[id], self._maxima(row.student))
         self._rows[id] = row
-        page = feedback_page(self._assignment.title, row, marked and marked.report)
+        page = feedback_page(self._assignment, row, marked)
         self._store.save(id, marked, page)
 
     def _publish(self, rows: list[GradeRow]) -> Summary:
@@ -359,7 +360,7 @@ class _Run:
                 f"The same files earned more in an earlier run, for {len(self._fallen)} of the "
                 "class. --keep-best gives those scores back."
             )
-        files: dict[str, str | None] = {"grades.csv": grades_csv(rows), "report.html": ""}
+        files: dict[str, str | bytes | None] = {"grades.csv": grades_csv(rows), "report.html": ""}
         similar = self._copy_check.listing(self._variants)
         names = {id: student.name for id, student in self._students.items()}
         files["similar.csv"] = csv_text(similar.table(names))
@@ -374,6 +375,9 @@ class _Run:
             notices += remarks
             if absent:
                 notices.append(f"Not in the gradebook: {', '.join(absent)}.")
+        zips = FeedbackZips(options, inputs, rows, self._store.result)
+        files.update(zips.files)
+        notices += zips.notices
         scores = {row.student.id: row.score for row in rows}
         before = self._store.last_run().scores or scores
         moved = [

@@ -116,7 +116,7 @@ class ResultsFolder:
 
     def publish(
         self,
-        files: Mapping[str, str | None],
+        files: Mapping[str, str | bytes | None],
         assignment: Sequence[str],
         scores: Mapping[str, float | None],
     ) -> None:
@@ -127,7 +127,7 @@ class ResultsFolder:
         facts = {"assignment": assignment, "scores": scores, "grades": digests.pop("grades.csv")}
         write_atomically(self._last_run, json.dumps({**facts, "digests": digests}))
 
-    def _put(self, path: Path, text: str | None) -> None:
+    def _put(self, path: Path, text: str | bytes | None) -> None:
         content = None if text is None else _encoded(text)
         if content is not None and path.suffix == ".html":
             content += f"<!-- sha256 {_digest(content)} -->\n".encode()
@@ -145,7 +145,7 @@ class ResultsFolder:
             write_atomically(path, content)
 
     def _is_edited(self, path: Path, content: bytes) -> bool:
-        if path.suffix == ".csv":
+        if path.suffix in (".csv", ".zip"):
             return _digest(content) != self.last_run().digests.get(path.name)
         if path.suffix == ".html" and b"<!-- sha256 " in content:
             stamped = _STAMPED_PAGE.fullmatch(content)
@@ -159,8 +159,8 @@ class ResultsFolder:
         return f"{derive(self._secret, 'result', data):012x}"
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode(errors="replace") if isinstance(text, str) else text
 
 
 def _digest(content: bytes) -> str:

@@ -10,12 +10,14 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ridgemark.graders.report import Location
 from ridgemark.graders.source.answers import is_written
 from ridgemark.graders.source.salvage import script_pieces
 from ridgemark.graders.source.statement import Origin, Statement
@@ -25,7 +27,7 @@ from .structure import CONSTANT, OWN, OWN_MODULE, Value, Walk, imported
 # A sigmoid has eight features. Honest students do hand in the same file if it holds so little.
 _LEAST_WORK = 12
 # Real answers have some hundreds. These bound what is stored and compared for any one student.
-_MOST_FEATURES, _MOST_CHARACTERS = 20_000, 50_000
+_MOST_FEATURES, _MOST_BLOCKS, _MOST_CHARACTERS = 20_000, 500, 50_000
 _RECORD = np.dtype([("feature", "<u4"), ("line", "<u2")])
 
 
@@ -47,6 +49,11 @@ class Block(NamedTuple):
     def __str__(self) -> str:
         cell = "" if self.cell is None else f", cell {self.cell}"
         return f"{self.file}{cell}, lines {self.first}-{self.last}"
+
+    def holds(self, place: Location) -> bool:
+        """Return whether that line is one of the block's."""
+        is_here = (place.file, place.cell) == (self.file, self.cell)
+        return is_here and self.first <= place.line <= self.last
 
     def records(self) -> NDArray[Any]:
         """Return each "feature" with its "line", which counts from 0 at the block's first."""
@@ -82,15 +89,18 @@ def fingerprint(
     graded = [s for s in statements if not s.binds.isdisjoint(answers) and not s.is_import]
     written = list(filter(is_written, graded))
     if not earned and _may_be_starter(graded, written):
-        return Fingerprint()
+        written = []
     handed_out = frozenset().union(*map(_features_of_script, given))
-    blocks, size, room = [], 0, _MOST_CHARACTERS
+    # An answer without features still has a block, as feedback shows its code.
+    features: dict[Statement, list[tuple[int, int]]] = {statement: [] for statement in graded}
     for statement, walk in _walks(statements, written):
-        own = [record for record in walk.features if record[0] not in handed_out]
-        if own and size < _MOST_FEATURES:
-            blocks.append(_block(statement, own[: _MOST_FEATURES - size], room))
-            room -= len(blocks[-1].code)
-            size += len(own)
+        if own := [record for record in walk.features if record[0] not in handed_out]:
+            features[statement] = own
+    blocks, size, room = [], 0, _MOST_CHARACTERS
+    for statement, own in islice(features.items(), _MOST_BLOCKS):
+        kept = own[: _MOST_FEATURES - size]
+        blocks.append(_block(statement, kept, room))
+        size, room = size + len(kept), room - len(blocks[-1].code)
     # Code that does not parse has no features, so its size is not known.
     is_real = size >= _LEAST_WORK or any(statement.node is None for statement in written)
     return Fingerprint(_digest(statements, written) if is_real else "", tuple(blocks))

@@ -34,7 +34,7 @@ class Overlaps:
 
     def __init__(self, prints: Mapping[str, Fingerprint], groups: Mapping[str, Hashable]) -> None:
         self._prints, self._groups = prints, groups
-        self._features = {id: each.features() for id, each in prints.items() if each.blocks}
+        self._features = {id: found for id, each in prints.items() if (found := each.features())}
         by_group: dict[Hashable, frozenset[int]] = {}
         for id, features in self._features.items():
             earlier = by_group.get(groups[id])

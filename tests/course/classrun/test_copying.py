@@ -1,5 +1,6 @@
 """The evidence of copying that `grade class` writes."""
 
+import json
 import re
 
 from disguises import disguised
@@ -67,6 +68,8 @@ def test_a_header_numbers_and_a_convention_name_the_sheet_that_they_came_from(co
     questions = ["q_ridge_by_hand", "q_descent_step", "q_loo_line", "q_log_loss"]
     course.assign(exercises=["ridge_cost", *questions], convention="random")
     course.enrol(*"abcdef")
+    secret = {"format": 1, "secret": bytes(range(32)).hex(), "dealt": 0}
+    course.write(course.toml.with_name(".assignment.secret"), json.dumps(secret))
     assignment = load_assignment(course.toml)
     variants = deal(assignment, read_roster(course.roster))
     plans = [Planner(assignment, official=True).plan(variant) for variant in variants]
@@ -83,3 +86,4 @@ def test_a_header_numbers_and_a_convention_name_the_sheet_that_they_came_from(co
     assert found.keys() == {("a", "b"), ("c", "d")}
     assert found["a", "b"].startswith("b handed in the header of the sheet dealt to a.")
     assert "d gives what is wrong for their own sheet and right for that of c." in found["c", "d"]
+    assert "On ridge_cost, the code of b is wrong for their own sheet" in found["a", "b"]

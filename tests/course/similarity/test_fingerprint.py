@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ridgemark.course.similarity.fingerprint import Fingerprint, fingerprint, script_statements
+from ridgemark.course.similarity.fingerprint import fingerprint, script_statements
 from ridgemark.graders.source.submission import open_submission
 
 HELPER = "def gram(X, lam):\n    return X.T @ X + lam * np.eye(X.shape[1])\n"
@@ -47,7 +47,8 @@ def test_what_the_course_gave_is_left_out(work):
 
 def test_a_starter_has_nothing_even_if_we_do_not_know_it(work):
     stub = "def ridge(X, y, lam):\n    w = np.zeros(X.shape[1])\n    return w\n"
-    assert work("a", NUMPY + HELPER + stub + "gram(np.eye(2), 1)\n").code == Fingerprint()
+    found = work("a", NUMPY + HELPER + stub + "gram(np.eye(2), 1)\n").code
+    assert not found.digest and not found.features()
 
 
 def test_without_points_a_skeleton_is_a_starter_but_a_wrong_formula_is_work():
