@@ -4,7 +4,7 @@ Official cases only ever settle points. Every word about a failure comes from a 
 practice cases, in a worker that has not seen them.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .calling.caller import Caller
@@ -17,6 +17,7 @@ from .report import FaultLine, Report, Result, points
 from .sandbox.launcher import Launcher
 from .scoring.attempt import Attempt
 from .scoring.scorer import Scorer
+from .source.names import file_of, in_file
 from .source.submission import Submission
 from .tasks.task import Spec, Task
 
@@ -80,14 +81,25 @@ def grade(
     if rules.not_graded:
         left = ", ".join(rules.not_graded)
         notes += (f"The course also asks for {left}, which this does not grade.",)
+    marked = [task for task in chosen if names[task] in results]
     report = Report(
         file=submission.main.file,
-        exercises=tuple(results[names[task]] for task in chosen if names[task] in results),
+        exercises=tuple(_with_ids({t: results[names[t]] for t in marked}, rules.only_defined)),
         notes=notes,
         isolation=launcher.layers,
         skipped=tuple(task.spec.id for task in asked if names[task] not in results),
     )
     return report if for_staff else report.with_hints(rules.hints)
+
+
+def _with_ids(results: Mapping[Item, Result], may_be_short: bool) -> Iterator[Result]:
+    """Yield the results, each under the name that the student used unless that would mislead."""
+    used = [result.id for result in results.values()]
+    for task, result in results.items():
+        spec = task.spec
+        is_renamed = spec.id != in_file(spec.functions[0])
+        is_clear = result.id in spec.functions or (may_be_short and used.count(result.id) == 1)
+        yield result if is_clear and not is_renamed else result._replace(id=spec.id)
 
 
 def _with_near_miss(result: Result, share: float) -> Result:
@@ -99,9 +111,8 @@ def _with_near_miss(result: Result, share: float) -> Result:
 
 
 def _name_used(submission: Submission, spec: Spec) -> str:
-    return next(
-        (name for name in spec.functions if _is_defined(submission, name)), spec.functions[0]
-    )
+    defined = (name for name in spec.functions if _is_defined(submission, name))
+    return next(defined, next(filter(file_of, spec.functions), spec.functions[0]))
 
 
 def _is_defined(submission: Submission, name: str) -> bool:
@@ -128,6 +139,11 @@ def _mark(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Mar
         mended = {}
         for task, verdict in verdicts.items():
             if work.rules.only_defined and verdict.attempt.is_variable:
+                continue
+            if task.spec.is_variable:
+                from .diagnosis.variables import variable_result
+
+                results[names[task]] = variable_result(verdict)
                 continue
             if task.practice and not verdict.passed:
                 results[names[task]] = bare_result(verdict)
@@ -197,7 +213,7 @@ def _mark_officially(work: _Work, chosen: Sequence[Item]) -> _Marked:
         brief = limits._replace(idle_seconds=limits.idle_seconds * _SLEEP_IN_PRACTICE)
         return _mark_openly(rehearsal, [twins[t] for t in tasks], Clock(brief, timed_out), False)
 
-    code = [task for task in chosen if isinstance(task, Task)]
+    code = [task for task in chosen if isinstance(task, Task) and not task.spec.is_variable]
     # Without Landlock a worker can leave files for the next, so the practice run must come first.
     words = None if "landlock" in work.launcher.layers else practise(code)
     results, notes, _ = _mark(work, chosen, Clock(limits), False)
@@ -212,9 +228,14 @@ def _mark_officially(work: _Work, chosen: Sequence[Item]) -> _Marked:
     if words and work.rules.near_miss:
         for task in failing:
             caller = words.mended.get(names[task])
-            if caller and _passes_in_secret(caller._replace(task=task)):
+            if caller and _passes_in_secret(caller._replace(task=_official(task, caller.task))):
                 mended[names[task]] = caller
     return _Marked(results, notes, mended)
+
+
+def _official(task: Task, practice: Task) -> Task:
+    """Return the edition of an official task that goes with the practice task which was used."""
+    return next((edition for edition in task.editions if edition.practice is practice), task)
 
 
 def _passes_in_secret(caller: Caller) -> bool:

@@ -12,12 +12,13 @@ from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.report import printable
 from ridgemark.graders.sandbox.limits import Limits
-from ridgemark.reference import PRESETS
+from ridgemark.reference import PRESETS, Convention
 
 from ..tables.table import read_text
 from .deadlines import LatePolicy, read_deadlines
 from .exercise_list import ExercisePool, ListedExercise, read_entries
 from .hand_items import ListedHandItem
+from .own_convention import read_convention
 from .story import Story
 from .student_assets import data_files
 from .toml_table import TomlTable
@@ -32,7 +33,7 @@ _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 _KEYS = (
     *("format", "title", "convention", "exercises", "limits", "libraries", "due", "timezone"),
     *("late", "extensions", "practice_answers", "visibility", "only_defined", "stand_ins"),
-    *("not_graded", "hints", "near_miss", "introduction", "data"),
+    *("not_graded", "hints", "near_miss", "introduction", "data", "extends", "without"),
 )
 
 
@@ -40,7 +41,7 @@ class Assignment(NamedTuple):
     """All that an assignment file sets.
 
     path: None for a preset.
-    convention: a preset's name, or "random".
+    convention: a preset's name, or "random". One that is written out is held by each entry.
     entries: every exercise that anybody may get, in order, including those of `pools`.
     own: the instructor's own exercises, by id.
     data: the files that every student gets, by name.
@@ -103,18 +104,26 @@ def _read(path: Path) -> Assignment:
     if top.whole("format", 1, 1000, FORMAT) != FORMAT:
         raise top.error("format", f"is newer than {FORMAT}, which this Ridgemark reads: upgrade.")
     top.only(_KEYS)
+    inherited: Mapping[str, Path] = {}
+    if "extends" in top.values or "without" in top.values:
+        from .extending import extend
+
+        inherited = _stand_ins(extend(top, PRESET_FOLDER, presets()), PRESET_FOLDER)
     # Before the exercises, since a key that slid under a [heading] also seems to be missing.
     limits = _limits(top.table("limits"))
     due, late, extensions = read_deadlines(top)
     folder = path.absolute().parent
     own: dict[str, Exercise | Question] = {}
     entries, pools, hand_items, story = read_entries(top, partial(_find, folder, own))
+    convention = read_convention(top) if isinstance(top.values.get("convention"), dict) else None
+    if convention:
+        entries = tuple(_under(convention, entry) for entry in entries)
     stand_ins = _stand_ins(top.table("stand_ins"), folder)
     data = data_files(top, folder / path.name)
     rules = Rules(
         limits,
         _libraries(top),
-        {module: read_text(file, 2**20) for module, file in stand_ins.items()},
+        {module: read_text(file, 2**20) for module, file in {**inherited, **stand_ins}.items()},
         top.flag("only_defined"),
         top.names("not_graded"),
         top.choice("hints", HINTS, "line"),
@@ -125,7 +134,7 @@ def _read(path: Path) -> Assignment:
     return Assignment(
         path=folder / path.name,
         title=" ".join(top.text("title", path.stem).split()),
-        convention=top.choice("convention", [*PRESETS, "random"], "ng"),
+        convention="ng" if convention else top.choice("convention", [*PRESETS, "random"], "ng"),
         entries=entries,
         pools=pools,
         rules=rules,
@@ -140,6 +149,12 @@ def _read(path: Path) -> Assignment:
         data=data,
         hand_items=hand_items,
     )
+
+
+def _under(convention: Convention, entry: ListedExercise) -> ListedExercise:
+    """Return the entry with this convention, unless it has one of its own."""
+    own = entry.interface.convention
+    return entry._replace(interface=entry.interface._replace(convention=own or convention))
 
 
 def _find(

@@ -30,7 +30,7 @@ class ListedExercise(NamedTuple):
     @property
     def name(self) -> str:
         """The name that the student defines, and that variants and reports use."""
-        return self.interface.functions[0] if self.interface.functions else self.id
+        return self.interface.id(self.id)
 
 
 class ExercisePool(NamedTuple):
@@ -92,7 +92,13 @@ def read_entries(top: TomlTable, load: Loader) -> ExerciseList:
 def _refuse_repeats(
     top: TomlTable, entries: list[ListedExercise], hand_items: list[ListedHandItem]
 ) -> None:
-    names = [name for entry in entries for name in entry.interface.functions or (entry.id,)]
+    names: list[str] = []
+    for entry in entries:
+        functions, files = entry.interface.functions or (entry.id,), entry.interface.files
+        # Entries with names of their own may share a function's, if it is in different files.
+        if files and entry.interface.name:
+            functions = tuple(f"{name} in {file}" for name in functions for file in files)
+        names += [*functions, *filter(None, [entry.interface.name])]
     names += [listed.item.id for listed in hand_items]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise top.error("exercises", f"lists {repeated} twice.")

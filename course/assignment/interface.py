@@ -1,48 +1,151 @@
 """Reads the keys of an entry that say how a course calls the exercise."""
 
 from collections.abc import Collection
+from keyword import iskeyword
 from typing import Any
 
 import numpy as np
 
-from ridgemark.graders.errors import UsageError, did_you_mean
+from ridgemark.graders.errors import UsageError
 from ridgemark.graders.exercise import Exercise
-from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
-from ridgemark.graders.report import printable
+from ridgemark.graders.oracles.interface import Interface, spec_of
+from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.source.files import CODE_SUFFIXES
 from ridgemark.reference import Convention
 
+from .known_names import require_known
+from .own_convention import read_convention
 from .toml_table import TomlTable
 
-INTERFACE_KEYS = ("function", "arguments", "returns", "fixed", "columns")
+# An edition in `also` may replace these. The others hold for the entry as a whole.
+_CALL_KEYS = (
+    *("arguments", "returns", "fixed", "columns", "construct", "before", "shares", "may_change"),
+    "convention",
+)
+INTERFACE_KEYS = ("function", *_CALL_KEYS, "file", "name", "also", "variable")
 # A fixed size or number of steps: the oracle runs it with no time limit.
 _LARGEST_COUNT = 10_000
+_MOST_VALUES, _MOST_EDITIONS = 30, 8
 
 
 def read_interface(item: TomlTable, exercise: Exercise) -> Interface:
     """Return the interface that an entry describes, checked against its exercise."""
+    editions = item.values.get("also", [])
+    is_tables = isinstance(editions, list) and all(isinstance(e, dict) for e in editions)
+    if not is_tables or len(editions) > _MOST_EDITIONS:
+        raise item.wrong("also", f"a list of up to {_MOST_EDITIONS} tables")
+    interface, also = _one_way(item, exercise), []
+    for number, values in enumerate(editions, 1):
+        edition = item.inner(values, f"also, entry {number}: ").only((*_CALL_KEYS, "beside"))
+        kept = {k: v for k, v in item.values.items() if k != "shares" or "returns" not in values}
+        edition.values = {**kept, **values}
+        also.append(_one_way(edition, exercise))
+    return interface._replace(also=tuple(also))
+
+
+def _one_way(item: TomlTable, exercise: Exercise) -> Interface:
     fixed, inputs = item.table("fixed"), _inputs(exercise, {})
     interface = Interface(
-        item.names("function"),
-        item.names("arguments"),
-        item.names("returns"),
-        {key: _fixed_value(fixed, key, inputs.get(key)) for key in fixed.values},
-        item.flag("columns"),
+        functions=_functions(item),
+        arguments=_texts(item, "arguments"),
+        returns=_texts(item, "returns"),
+        fixed={key: _fixed_value(fixed, key, inputs.get(key)) for key in fixed.values},
+        columns=item.flag("columns"),
+        construct=_texts(item, "construct"),
+        before=_texts(item, "before"),
+        may_change=item.names("may_change"),
+        files=_files(item, "file"),
+        name=_own_name(item),
+        beside=_beside(item),
+        variable="variable" in item.values,
+        convention=read_convention(item) if "convention" in item.values else None,
     )
-    _require(item, "returns", interface.returns, [*exercise.outputs, *exercise.extras])
     if interface.fixed:
         inputs = _inputs_when_fixed(item, exercise, interface, inputs)
-    _require(item, "arguments", interface.arguments, inputs)
-    return interface
+    require_known(item, "may_change", interface.may_change, inputs)
+    outputs = [*exercise.outputs, *exercise.extras]
+    if interface.needs_adapter:
+        from .adapter_checks import check_adapter
+
+        check_adapter(item, exercise, interface, inputs)
+    else:
+        require_known(item, "returns", interface.returns, outputs)
+        require_known(item, "arguments", interface.arguments, inputs)
+    return interface._replace(shares=_shares(item, spec_of(exercise, interface, None).returns))
 
 
-def _require(item: TomlTable, key: str, names: Collection[str], known: Collection[str]) -> None:
-    for name in names:
-        if name not in known:
-            raise item.error(
-                key,
-                f"names {printable(name, 60)}, but {item.text('id')} has {', '.join(known)}."
-                f"{did_you_mean(name, known)}",
-            )
+def _functions(item: TomlTable) -> tuple[str, ...]:
+    """Return the accepted names of the function or method, or the name of the variable."""
+    if "variable" in item.values:
+        if clash := {"function", "arguments", "columns"} & item.values.keys():
+            raise item.error(min(clash), "is for a function, and this entry is a variable.")
+        names: tuple[str, ...] = (_single_name(item, "variable"),)
+    else:
+        names = _texts(item, "function")
+    if not all(map(_is_name, names)):
+        raise item.wrong("function", "a Python name or Class.method in quotes, or a list of them")
+    if len({"." in name for name in names}) > 1:
+        raise item.error("function", "mixes functions and methods.")
+    for key in ("construct", "before"):
+        if key in item.values and not (names and "." in names[0]):
+            raise item.error(key, 'is for a method: write function = "Class.method".')
+    return names
+
+
+def _texts(item: TomlTable, key: str) -> tuple[str, ...]:
+    """Return a list of texts. A single one may stand without brackets."""
+    value = item.values.get(key, [])
+    texts = value if isinstance(value, list) else [value]
+    if not all(isinstance(text, str) for text in texts) or len(texts) > _MOST_VALUES:
+        raise item.wrong(key, f"text in quotes, or a list of up to {_MOST_VALUES} of them")
+    named = [text.strip() for text in texts if text.strip().isidentifier() and text != "_"]
+    if key in ("function", "returns") and len(set(named)) < len(named):
+        raise item.wrong(key, "a list of different names")
+    return tuple(text.strip() for text in texts)
+
+
+def _single_name(item: TomlTable, key: str) -> str:
+    if key in item.values and len(item.names(key)) != 1:
+        raise item.wrong(key, "one Python name in quotes")
+    return "".join(item.names(key))
+
+
+def _own_name(item: TomlTable) -> str:
+    name = item.text("name") if "name" in item.values else ""
+    if name and not _is_name(name):
+        raise item.wrong("name", "a Python name or Class.method in quotes")
+    return name
+
+
+def _is_name(name: str) -> bool:
+    parts = name.split(".")
+    return len(parts) <= 2 and all(part.isidentifier() and not iskeyword(part) for part in parts)
+
+
+def _files(item: TomlTable, key: str) -> tuple[str, ...]:
+    files = _texts(item, key)
+    for file in files:
+        if not file.isprintable() or ":" in file or not file.lower().endswith(CODE_SUFFIXES):
+            raise item.wrong(key, 'the name of a script or a notebook, such as "lasso.py"')
+    return tuple(file.replace("\\", "/") for file in files)
+
+
+def _beside(item: TomlTable) -> str:
+    if "beside" in item.values and "." in item.text("beside"):
+        return _files(item, "beside")[0]
+    return _single_name(item, "beside")
+
+
+def _shares(item: TomlTable, results: Collection[str]) -> tuple[float, ...]:
+    if "shares" not in item.values:
+        return ()
+    shares = item.values["shares"]
+    is_list = isinstance(shares, list) and len(shares) == len(results)
+    if not (is_list and all(type(n) in (int, float) and 0 <= n <= 1000 for n in shares)):
+        raise item.wrong("shares", f"a list with a number for each of {', '.join(results)}")
+    if not any(shares):
+        raise item.error("shares", "are all 0.")
+    return tuple(shares)
 
 
 def _fixed_value(fixed: TomlTable, key: str, usual: Any) -> Any:
@@ -96,5 +199,5 @@ def _inputs_when_fixed(
         raise
     except Exception as error:
         raise item.error("fixed", f"holds a value that {exercise.id} fails on: {error}.") from None
-    _require(item, "fixed", interface.fixed, [*usual, *sorted(watched.asked - set(usual))])
+    require_known(item, "fixed", interface.fixed, [*usual, *sorted(watched.asked - set(usual))])
     return inputs

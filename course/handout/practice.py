@@ -1,7 +1,7 @@
 """Reads a practice file, which holds one variant's cases, expected values and known mistakes.
 
 It is a signature, a CRC-32 of the rest, and parts that each start with their length: an index,
-then two for each function (see `Frozen`). Reading it needs neither oracles nor exercises.
+then two for each way to call a function (see `Frozen`). Reading it needs no oracle.
 """
 
 import struct
@@ -24,7 +24,7 @@ from ridgemark.graders.tasks.frozen_task import (
     inflate,
     reading,
 )
-from ridgemark.graders.tasks.task import Task
+from ridgemark.graders.tasks.task import Spec, Task
 
 from .first_roles import first_roles
 from .header import PRACTICE_FILE as PRACTICE_FILE
@@ -78,11 +78,18 @@ def parse_practice(content: bytes, name: str = PRACTICE_FILE) -> Practice:
             if "question" in entry:
                 tasks.append(_question(entry["question"]))
             elif "left_out" not in entry:
-                spec, stored = checked_spec(entry["spec"]), Frozen(parts.pop(), parts.pop())
-                dealt, roles = bool(entry["dealt"]), first_roles(spec.arguments)
-                tasks.append(FrozenTask(spec, stored, damaged, dealt=dealt, default_roles=roles))
+                specs = map(checked_spec, [entry["spec"], *entry.get("editions", ())])
+                task, *editions = (_task(spec, parts, entry["dealt"], damaged) for spec in specs)
+                task.editions = editions
+                tasks.append(task)
         left_out = tuple(printable(e["left_out"], 200) for e in entries if "left_out" in e)
         return Practice(printable(title), tasks, rules.restored(), mark, left_out)
+
+
+def _task(spec: Spec, parts: list[bytes], dealt: object, damaged: str) -> FrozenTask:
+    """Return the task that the next two parts hold, and take those from the list."""
+    stored, roles = Frozen(parts.pop(), parts.pop()), first_roles(spec.arguments)
+    return FrozenTask(spec, stored, damaged, dealt=bool(dealt), default_roles=roles)
 
 
 def _question(data: Any) -> Answerable:

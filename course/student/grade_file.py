@@ -15,8 +15,9 @@ from ridgemark.graders.grading import grade
 from ridgemark.graders.questions.answerable import Answerable
 from ridgemark.graders.report import Report, printable
 from ridgemark.graders.sandbox.launcher import Launcher
+from ridgemark.graders.source.names import in_file
 from ridgemark.graders.source.submission import SeveralSolutions, Submission, open_submission
-from ridgemark.graders.tasks.task import Task
+from ridgemark.graders.tasks.task import Spec, Task
 
 from ..edition import IS_STUDENT, needs_full_package
 from ..handout.header import MARKER, PRACTICE_FILE, Header, damaged_header, read_header
@@ -100,7 +101,8 @@ def grade_submission(
 def _grade(
     submission: Submission, job: _Job, launcher: Launcher, only: Collection[str], deep: bool
 ) -> Report:
-    ids = {name: task.spec.id for task in job.tasks for name in task.spec.functions}
+    specs = [task.spec for task in job.tasks]
+    ids = {in_file(name): spec.id for spec in specs for name in (*spec.functions, spec.id)}
     for name in only:
         if name not in ids:
             hint = did_you_mean(name, ids) or f" It has {', '.join(dict.fromkeys(ids.values()))}."
@@ -109,7 +111,8 @@ def _grade(
     if not job.tasks:
         raise UsageError(next(iter(job.unchecked.values()), "This assignment has no exercises."))
     rules = job.rules._replace(only_defined=False) if only else job.rules
-    report = grade(submission, job.tasks, launcher, rules, only={ids[n] for n in only}, deep=deep)
+    asked = _asked(submission, specs, only)
+    report = grade(submission, job.tasks, launcher, rules, only=asked, deep=deep)
     if not report.exercises:
         names = ", ".join(report.skipped)
         raise UnusableSubmission(_nothing_to_grade(submission, ids, f"They are {names}."))
@@ -127,6 +130,16 @@ def _grade(
     from .hand_results import with_hand_items
 
     return with_hand_items(report, submission, rules.by_hand)
+
+
+def _asked(submission: Submission, specs: Sequence[Spec], only: Collection[str]) -> set[str]:
+    """Return the ids that these names stand for. A name that two files have means those here."""
+    ids = set()
+    for name in only:
+        meant = [spec for spec in specs if name in (spec.id, *map(in_file, spec.functions))]
+        present = [spec for spec in meant if any(map(submission.definition, spec.functions))]
+        ids |= {spec.id for spec in present or meant}
+    return ids
 
 
 def _job_from_assignment(source: str | None, student: str | None, seed: int) -> _Job:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ridgemark.exercises import catalogue
-from ridgemark.graders.exercise import NOTHING
 from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
+from ridgemark.graders.stored import checked
 
 from ..handout.header import Header
 from .record import convention_from_json, convention_to_json
@@ -31,25 +31,25 @@ def _recipe(task: Any) -> list[Any] | None:
     """Return how to make a task from the catalogue, or None if it does not come from there."""
     if not isinstance(task, OracleTask):
         return None
-    spec, exercise = task.spec, task.exercise
+    exercise = task.exercise
     if exercise.id not in catalogue.topics() or catalogue.load(exercise.id) is not exercise:
         return None
-    # Only what differs from the exercise's own interface is stored, to keep the header short.
-    interface: dict[str, Any] = {}
-    if spec.functions != (exercise.id,):
-        interface["functions"] = spec.functions
-    if spec.arguments and spec.arguments != exercise.arguments:
-        interface["arguments"] = spec.arguments
-    if spec.returns and list(spec.returns) != list(exercise.outputs):
-        interface["returns"] = list(spec.returns)
-    if task.fixed:
-        interface["fixed"] = {
+    return [exercise.id, task.spec.points, interface_to_json(task.interface)]
+
+
+def interface_to_json(interface: Interface) -> dict[str, Any]:
+    """Return an interface as plain data. What is empty is left out, to keep a header short."""
+    fields = {key: value for key, value in interface._asdict().items() if value}
+    if interface.fixed:
+        fields["fixed"] = {
             name: {"array": value.tolist()} if isinstance(value, np.ndarray) else value
-            for name, value in task.fixed.items()
+            for name, value in interface.fixed.items()
         }
-    if spec.columns:
-        interface["columns"] = spec.columns
-    return [exercise.id, spec.points, interface]
+    if interface.convention:
+        fields["convention"] = convention_to_json(interface.convention)
+    if interface.also:
+        fields["also"] = list(map(interface_to_json, interface.also))
+    return fields
 
 
 def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
@@ -58,18 +58,24 @@ def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
     for id, recipe in header.tasks.items():
         if recipe and recipe[0] in catalogue.topics():
             name, points, fields = recipe
-            exercise = catalogue.load(name)
+            exercise, interface = catalogue.load(name), _interface(fields)
             tasks[id] = OracleTask(
                 exercise,
-                convention.restricted(exercise.depends_on),
+                (interface.convention or convention).restricted(exercise.depends_on),
                 seed,
-                interface=_interface(**fields),
+                interface=interface,
                 points=float(points),
-                dealt=header.dealt,
+                dealt=header.dealt and not interface.convention,
             )
     return tasks
 
 
-def _interface(fixed: Any = NOTHING, columns: bool = False, **names: Any) -> Interface:
-    values = {key: np.array(v["array"]) if isinstance(v, dict) else v for key, v in fixed.items()}
-    return Interface(**{key: tuple(v) for key, v in names.items()}, fixed=values, columns=columns)
+def _interface(fields: dict[str, Any]) -> Interface:
+    """Undo `interface_to_json`. Raise ValueError, or the like, on anything else."""
+    interface = checked(Interface, {**fields, "also": []})
+    fixed = interface.fixed.items()
+    return interface._replace(
+        fixed={key: np.array(v["array"]) if isinstance(v, dict) else v for key, v in fixed},
+        convention=interface.convention and convention_from_json(interface.convention),
+        also=tuple(_interface({**other, "also": []}) for other in fields.get("also", ())),
+    )

@@ -18,7 +18,7 @@ from ridgemark.graders.tasks.task import Task
 from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment
-from ..assignment.exercise_list import ListedExercise
+from .header_tasks import interface_to_json
 from .record import DealFiles, convention_to_json, derive
 from .variants import Variant
 
@@ -64,7 +64,7 @@ class Planner:
     def fingerprint(self, variant: Variant) -> str:
         """Return a digest of all that could move this student's score, before any late penalty."""
         entries = [self._entries[name] for name in variant.exercises]
-        settings = [(e.id, e.points, e.interface._replace(fixed={}), _fixed(e)) for e in entries]
+        settings = [(e.id, e.points, interface_to_json(e.interface)) for e in entries]
         dealt = variant.convention, variant.seed, variant.dealt
         return _digest([self._common, json.dumps([settings, dealt]).encode()]).hex()
 
@@ -76,18 +76,22 @@ class Planner:
         own = (path.read_bytes() for path in assignment.sources[1:])
         return _digest([_engine(), json.dumps([mode, settings]).encode(), *own])
 
+    @cached_property
+    def _data_files(self) -> tuple[tuple[str, bytes], ...]:
+        folder = self.assignment.sources[0].parent
+        return tuple((name, (folder / name).read_bytes()) for name in self.assignment.story.data)
+
     def _task(self, name: str, variant: Variant) -> Task | Answerable:
         entry = self._entries[name]
         exercise = self.assignment.load(entry.id)
+        convention = entry.interface.convention or variant.convention
         if isinstance(exercise, Exercise):
-            convention = variant.convention.restricted(exercise.depends_on)
-            return self._code_task(name, convention, variant.dealt)
+            is_dealt = variant.dealt and not entry.interface.convention
+            return self._code_task(name, convention.restricted(exercise.depends_on), is_dealt)
         from ridgemark.graders.questions.question import QuestionTask
 
         reveal = self.official or self.assignment.practice_answers
-        return QuestionTask(
-            exercise, variant.seed, variant.convention, points=entry.points, reveal=reveal
-        )
+        return QuestionTask(exercise, variant.seed, convention, points=entry.points, reveal=reveal)
 
     def _new_code_task(self, name: str, convention: Convention, dealt: bool) -> OracleTask:
         entry, seed = self._entries[name], self.seed
@@ -101,14 +105,14 @@ class Planner:
             points=entry.points,
             dealt=dealt,
         )
+        if entry.interface.variable:
+            variable = task(seed)
+            variable.data_files = self._data_files
+            return variable
         if not self.official:
             return task(seed)
         secret = derive(self._secret, "cases", entry.id, convention_to_json(convention), seed)
         return task(secret, practice=task(seed))
-
-
-def _fixed(entry: ListedExercise) -> dict[str, object]:
-    return {key: np.asarray(value).tolist() for key, value in entry.interface.fixed.items()}
 
 
 @cache

@@ -23,6 +23,8 @@ def frozen(task: OracleTask) -> Frozen | None:
     Of the other conventions only two kinds are kept: the presets, since they give the stock
     answers, and those that differ from the task's in one option alone.
     """
+    if task.spec.is_variable:
+        return None  # Its one case is the official one.
     objectives = task.exercise.objectives
     stock = {
         (name, preset.objective(name), preset.bias_penalized)
@@ -63,10 +65,15 @@ def practice_file(
     for task in stored_tasks:
         if not isinstance(task, Task):
             entries.append({"question": task.to_json()})
-        elif stored := freezer(task):  # type: ignore[arg-type]
-            entries.append({"spec": task.spec, "dealt": task.dealt})
-            parts += stored
+        elif all(stored := [freezer(way) for way in _ways(task)]):
+            editions = {"editions": [way.spec for way in task.editions]} if task.editions else {}
+            entries.append({"spec": task.spec, "dealt": task.dealt, **editions})
+            parts += [part for way in stored for part in way or ()]
         else:
             entries.append({"left_out": task.spec.id})
     index = deflate([header.mark, header.title, StoredRules.of(header.rules), entries])
     return join_parts([index, *parts])
+
+
+def _ways(task: Any) -> list[OracleTask]:
+    return [task, *task.editions]

@@ -2,15 +2,19 @@
 
 import pickle
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..exercise import NOTHING, Case
 from ..sandbox.channel import Opaque, entries
+from ..sandbox.invocation import Invocation
 from ..sandbox.trials import Patch
 from ..tasks.task import Task
 from .runner import Replies, Reply, Runner, Setup
+
+if TYPE_CHECKING:
+    from ..adapting.adapter import Adapter
 
 Values = Mapping[str, Any]
 # Stands among the names of the returned values for one that was not asked for.
@@ -50,13 +54,30 @@ class Caller(NamedTuple):
 
     def arguments(self, case: Case) -> list[Any]:
         """Return the values to pass for one case, in order."""
+        names = self.order or self.task.spec.arguments
+        return [self._upright(name, self._input(case, name)) for name in names]
 
-        def laid_out(name: str) -> Any:
-            value = self.source(case, name) if self.source else case.inputs[name]
-            upright = self.columns and name not in self.flat and is_vector(value)
-            return value[:, None] if upright else value
+    def invocation(self, case: Case) -> Invocation | None:
+        """Return the call for one case as the task's adapter makes it, if there is one."""
+        if (adapter := self._adapter) is None:
+            return None
+        inputs = {name: self._input(case, name) for name in adapter.inputs}
+        # The student may use any of the accepted names.
+        return adapter._replace(function=self.function).invocation(inputs, self._upright)
 
-        return [laid_out(name) for name in self.order or self.task.spec.arguments]
+    @property
+    def _adapter(self) -> "Adapter | None":
+        spec = self.task.spec
+        if spec.adapter and self.order:
+            return spec.adapter.reordered(dict(zip(spec.arguments, self.order)))
+        return spec.adapter
+
+    def _input(self, case: Case, name: str) -> Any:
+        return self.source(case, name) if self.source else case.inputs[name]
+
+    def _upright(self, name: str, value: Any) -> Any:
+        is_column = self.columns and name not in self.flat and is_vector(value)
+        return value[:, None] if is_column else value
 
     def layouts(self) -> list["Caller"]:
         """Return a caller for each layout of the vectors that the task allows.
@@ -73,6 +94,9 @@ class Caller(NamedTuple):
 
     def run(self, cases: Sequence[Case]) -> Replies:
         """Call the function on each of the cases."""
+        if self.task.spec.is_variable:
+            answered = self.runner.look_at(self.setup, self.function, self._pickled(cases[0]))
+            return answered._replace(replies=[self._bounded(r, cases[0]) for r in answered.replies])
         answered = self.runner.call(
             self.setup,
             self.function,
@@ -81,13 +105,32 @@ class Caller(NamedTuple):
             patches=self.patches,
             meanwhile=lambda: (self.task.expected, self.following and self.following.cases),
         )
-        return answered._replace(replies=list(map(self._bounded, answered.replies, cases)))
+        replies = list(map(self._bounded, answered.replies, cases))
+        return self._by_input(answered._replace(replies=replies))
 
     def ask(self, method: str, case: Case, *details: Any, most: int = 0) -> Replies:
         """Have the worker call the function on one case, by a method for edited code."""
         request = method, self.function, self._pickled(case), *details
         answered = self.runner.ask(self.setup, request, most)
-        return answered._replace(replies=[self._bounded(r, case) for r in answered.replies])
+        replies = [self._bounded(reply, case) for reply in answered.replies]
+        return self._by_input(answered._replace(replies=replies))
+
+    def _by_input(self, answered: Replies) -> Replies:
+        """Restate what the worker says of an adapted call's values in terms of the inputs."""
+        if (adapter := self._adapter) is None:
+            return answered
+        order = self.order or self.task.spec.arguments
+
+        def restated(reply: Reply) -> Reply:
+            changed = adapter.inputs_at(reply.changed) if reply.changed else ()
+            return reply._replace(changed=[i for i, name in enumerate(order) if name in changed])
+
+        own = adapter.own_names(answered.parameters)
+        is_callable_so = len(answered.parameters) >= adapter.pattern.steps[-1].keywords.count("")
+        return answered._replace(
+            replies=list(map(restated, answered.replies)),
+            parameters=tuple(own[name] for name in order) if is_callable_so else (),
+        )
 
     def _bounded(self, reply: Reply, case: Case) -> Reply:
         """Discard a value far larger than the answer, which would take minutes to diagnose."""
@@ -97,8 +140,9 @@ class Caller(NamedTuple):
         return reply if count < 10 * entries(answers) else reply._replace(value=Opaque("huge"))
 
     def _pickled(self, case: Case) -> bytes:
-        if (form := (self.order, self.columns, self.flat, self.source)) not in case.pickles:
-            case.pickles[form] = pickle.dumps(self.arguments(case))
+        form = self.function, self.order, self.columns, self.flat, self.source
+        if form not in case.pickles:
+            case.pickles[form] = pickle.dumps(self.invocation(case) or self.arguments(case))
         return case.pickles[form]
 
     def values(self, reply: Reply) -> Values:

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import GraderFault
 from ..report import HandItem, Location, printable
 from ..sandbox.channel import Garbled
+from ..sandbox.invocation import SELF, Invocation
 from ..sandbox.launcher import Launcher
 from ..sandbox.libraries.refusal import SOLVING_LIBRARIES
 from ..sandbox.limits import Limits
@@ -27,6 +28,8 @@ HINTS = ("none", "line", "edit")
 # Only a right answer earns full marks.
 MOST_FOR_NEAR_MISS = 0.99
 _MOST_RESTARTS = 2
+# Each of these has a reply for every case, unless a failure ends it.
+_EXACT_REQUESTS = ("call", "look_at", "read")
 
 
 class Rules(NamedTuple):
@@ -79,7 +82,7 @@ class Replies(NamedTuple):
 class Helpers(Protocol):
     """What answers a worker's calls in place of some of the student's functions."""
 
-    parameters: dict[str, tuple[str, ...]]
+    parameters: dict[str, tuple[str, ...] | Invocation]
     called: set[str]
 
     def answer(self, name: str, arguments: Any) -> tuple[bool, Any]:
@@ -144,6 +147,10 @@ class Runner:
         request = "call", name, cases, blank, patches
         return self._request(setup, request, len(cases), meanwhile, is_edited=bool(patches))
 
+    def look_at(self, setup: Setup, name: str, case: bytes) -> Replies:
+        """Read a graded variable, from the places that a pickled invocation names."""
+        return self._request(setup, ("look_at", name, case), 1, lambda: None)
+
     def ask(self, setup: Setup, request: tuple[Any, ...], most: int) -> Replies:
         """Make one of the worker's requests on edited code, which has up to `most` replies."""
         return self._request(setup, request, most, lambda: None, is_edited=True)
@@ -207,7 +214,7 @@ class Runner:
                     changed = message.get("changed")
                     listed = [i for i in changed if type(i) is int] if type(changed) is list else []
                     replies.append(Reply(message.get("value"), listed))
-            return self._summary(message, replies, count if request[0] in ("call", "read") else 0)
+            return self._summary(message, replies, count if request[0] in _EXACT_REQUESTS else 0)
         except Garbled:
             failure = Failure("garbled")
         except Died as death:
@@ -242,7 +249,7 @@ class Runner:
             reply._replace(failure=silenced(reply.failure)) if reply.failure else reply
             for reply in answered.replies
         ]
-        parameters = tuple(parameter.arg for parameter in written)
+        parameters = tuple(parameter.arg for parameter in written if parameter.arg != SELF)
         return Replies(replies, answered.callable, parameters, summary=answered.summary)
 
     def _is_excused(self, failure: Failure, running: object) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..sandbox.launcher import Launcher
 from ..source.graph import Graph
+from ..source.names import in_file
 from ..source.submission import Submission
 from .clock import Clock
 from .runner import Rules, Runner
@@ -27,7 +28,7 @@ class Runners:
         self._homes = {name: submission.home(name) for name in names}
         self._runners = {}
         for home in dict.fromkeys(self._homes.values()):
-            own = [name for name in names if self._homes[name] is home]
+            own = [in_file(name) for name in names if self._homes[name] is home]
             self._runners[home] = Runner(Graph(home), own, launcher, rules, clock, self._close)
 
     def __getitem__(self, name: str) -> Runner:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..draw import Rng
+from ..sandbox.invocation import Invocation
 from ..tasks.task import Task
 from .clock import Alarm, OutOfTime
 
@@ -24,7 +25,7 @@ class StandIns:
 
     def __init__(self, helpers: Mapping[str, Task], alarm: Alarm) -> None:
         self._helpers, self._alarm = helpers, alarm
-        self.parameters = {name: task.spec.arguments for name, task in helpers.items()}
+        self.parameters = {name: _parameters(name, task) for name, task in helpers.items()}
         self.called: set[str] = set()
         self.refused = False
         self._spent = 0.0
@@ -49,18 +50,32 @@ class StandIns:
 
     def _right_value(self, name: str, arguments: Sequence[Any]) -> Any:
         task, values = self._helpers[name], []
+        if adapter := task.spec.adapter:
+            inputs = adapter.inputs_from([_checked(argument) for argument in arguments])
+            arguments = [inputs[parameter] for parameter in task.spec.arguments]
         for parameter, value in zip(task.spec.arguments, map(_checked, arguments), strict=True):
             # Where a course allows columns, the oracle takes them too.
             is_vector = getattr(task.cases[0].inputs[parameter], "ndim", 0) == 1
             values.append(np.ravel(value) if is_vector and task.spec.columns else value)
         self.called.add(name)
+        if adapter:
+            return adapter.outcome(task.right_results(dict(zip(task.spec.arguments, values))))
         return task.right_value(values)
+
+
+def _parameters(name: str, task: Task) -> tuple[str, ...] | Invocation:
+    """Return what the worker must know of a helper's call in order to pass it on."""
+    if adapter := task.spec.adapter:
+        return adapter._replace(function=name).pattern.with_values(lambda term: None)
+    return task.spec.arguments
 
 
 def _checked(value: Any) -> Any:
     """Return an argument as the oracle takes it. Raise ValueError if it could harm the grader."""
     if isinstance(value, dict) and value.keys() == {"generator"}:
         return Rng(value["generator"])
+    if isinstance(value, dict) and len(value) <= _LONGEST_SIDE:
+        return {key: _checked(item) for key, item in value.items()}
     if isinstance(value, list) and len(value) <= _LONGEST_SIDE:
         if len({np.shape(item) for item in value}) > 1:
             return [_checked(np.asarray(item)) for item in value]

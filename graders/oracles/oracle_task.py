@@ -4,32 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import takewhile
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..draw import Decks, Draw
 from ..errors import UsageError, did_you_mean
-from ..exercise import NOTHING, Case, Exercise, Mistake, Undefined
-from ..expectations import Close, Expectation
+from ..exercise import Case, Exercise, Mistake, Undefined
+from ..expectations import Expectation, equal_to
 from ..report import Finding
 from ..roles import Roles
-from ..tasks.task import CRASH, Spec, Suspect, Task
+from ..tasks.task import CRASH, Suspect, Task
+from .interface import Interface as Interface
+from .interface import spec_of
 
 _FURTHER_CASES = 8
-
-
-class Interface(NamedTuple):
-    """A course's own way to call an exercise. What is left empty stays as the exercise has it.
-
-    fixed: inputs held at one value, and options for the generator.
-    """
-
-    functions: tuple[str, ...] = ()
-    arguments: tuple[str, ...] = ()
-    returns: tuple[str, ...] = ()
-    fixed: Mapping[str, Any] = NOTHING
-    columns: bool = False
 
 
 class OracleTask(Task):
@@ -53,32 +42,51 @@ class OracleTask(Task):
     ) -> None:
         self.exercise, self.convention, self.seed = exercise, convention, seed
         self.fixed, self.dealt, self.properties = interface.fixed, dealt, exercise.properties
-        functions = interface.functions or (exercise.id,)
-        returns = interface.returns or tuple(exercise.outputs)
-        _require(returns, [*exercise.outputs, *exercise.extras], f"{exercise.id} returns no")
-        self.spec = Spec(
-            id=functions[0],
-            exercise=exercise.id,
-            functions=functions,
-            arguments=interface.arguments or exercise.arguments,
-            returns={name: exercise.outputs.get(name, 0.5) for name in returns},
-            points=exercise.points if points is None else points,
-            uses=exercise.uses,
-            keeps=exercise.keeps,
-            columns=interface.columns,
-        )
-        if interface.arguments:
-            _require(interface.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
-        self.practice, self._interface = practice, interface
-        self.settings = [n for n in returns if n in self.fixed and n not in self.spec.arguments]
-        self.known_mistakes = [m for m in exercise.mistakes if not m.when or m.when(convention)]
+        self.spec = spec_of(exercise, interface, convention, points)
+        self._terms = self.spec.adapter.results if self.spec.adapter else {}
+        outputs = [self.output_of(name) for name in self.spec.returns]
+        _require(outputs, [*exercise.outputs, *exercise.extras], f"{exercise.id} returns no")
+        if set(self.spec.arguments) - set(exercise.arguments):
+            _require(self.spec.arguments, list(self.simplest().inputs), f"{exercise.id} takes no")
+        if any(term.views for term in self._terms.values()):
+            self.properties = ()  # They are laws about the values as the exercise lays them out.
+        self.practice, self.interface = practice, interface
+        held = [name for name in self.fixed if name not in self.spec.arguments]
+        self.settings = [name for name in self.spec.returns if name in held]
+        mistakes = [m for m in exercise.mistakes if not m.when or m.when(convention)]
+        self.known_mistakes = self._relabelled(mistakes) if self._terms else mistakes
+        edition = partial(OracleTask, exercise, points=points, dealt=dealt)
+        self.editions = [
+            edition(other.convention.restricted(exercise.depends_on), seed, interface=other)
+            if other.convention
+            else edition(convention, seed, interface=other)
+            for other in interface.also
+        ]
+        for number, own in enumerate(self.editions, 2):
+            own.spec = own.spec._replace(id=f"{self.spec.id}, edition {number}")
+        for own, twin in zip(self.editions, practice.editions if practice else ()):
+            own.practice = twin
         self.oracle_outputs = tuple(exercise.outputs)
         self.intermediates = exercise.intermediates
         self._mistaken: dict[tuple[Any, ...], Case] = {}
+        self._wholes: dict[tuple[Case, str], Expectation] = {}
+
+    def output_of(self, result: str) -> str:
+        """Return the name of the exercise's output that one of the task's results comes from."""
+        return self._terms[result].name if self._terms else result
+
+    def _relabelled(self, mistakes: Sequence[Mistake]) -> list[Mistake]:
+        """Return the mistakes, with each that concerns one output restated for its results."""
+        results: dict[str, list[str]] = {"": [""]}
+        for result in self.spec.returns:
+            results.setdefault(self.output_of(result), []).append(result)
+        return [m._replace(on=result) for m in mistakes for result in results.get(m.on, ())]
 
     @cached_property
     def cases(self) -> Sequence[Case]:
         """The scored cases, drawn from the seed, with the edge cases last."""
+        if self.spec.is_variable:
+            return [self.simplest()]  # There is only the course's data.
         cases = self._drawn(f"{self.seed}/{self.exercise.id}", self.exercise.cases)
         # Code that hangs on an edge case has then been seen on all the others.
         return sorted(cases, key=lambda case: bool(self.exercise.edge(case)))
@@ -114,7 +122,7 @@ class OracleTask(Task):
 
     def with_setting(self, name: str, value: Any) -> Task:
         """Return this task with the same cases, but another value for one setting."""
-        interface = self._interface._replace(fixed={**self.fixed, name: value})
+        interface = self.interface._replace(fixed={**self.fixed, name: value})
         other = OracleTask(
             self.exercise, self.convention, interface=interface, points=self.spec.points
         )
@@ -142,7 +150,7 @@ class OracleTask(Task):
 
     def answer(self, case: Case, output: str) -> Any:
         """Return the oracle's value for one output, for any case."""
-        return self.exercise.output(output, case, case.result)
+        return self._laid_out(self._whole(case, output), output)
 
     def suspects(self, output: str) -> Iterator[Suspect]:
         """Yield an explanation for each stack of mistakes, the simplest first."""
@@ -173,10 +181,9 @@ class OracleTask(Task):
                 case = self.cases[index]
                 seen = self._seen(stack, case) if keep else _mistaken(stack, case)
                 right_for_other_inputs = not any(m.returns or m.then for m in stack)
-                if right_for_other_inputs and output in self.exercise.outputs:
+                if right_for_other_inputs and self.output_of(output) in self.exercise.outputs:
                     return self._expectation(seen, output)
-                value = self._distorted(stack, case, seen, output)
-                return self.expected[index][output].like(value)
+                return self._expectation_of_wrong(stack, index, seen, output)
             except Undefined:
                 return None
             except (ArithmeticError, LookupError, TypeError, ValueError):
@@ -186,14 +193,14 @@ class OracleTask(Task):
 
     def sources(self, output: str) -> list[str]:
         """Return, for an extra value, the oracle's own values that are returned before it."""
-        if output not in self.exercise.extras:
+        if output not in self.exercise.extras or any(t.views for t in self._terms.values()):
             return []
         before = takewhile(lambda name: name != output, self.spec.returns)
         return [name for name in before if name in self.exercise.outputs]
 
     def wrong_answer(self, stack: Sequence[Mistake], case: Case, output: str) -> Any:
         """Return the value that code with these mistakes gives."""
-        return self._distorted(stack, case, _mistaken(stack, case), output)
+        return self._laid_out(self._distorted(stack, case, _mistaken(stack, case), output), output)
 
     def smallest(
         self, fails: Callable[[Case, Mapping[str, Expectation]], bool], effort: int
@@ -206,17 +213,46 @@ class OracleTask(Task):
 
         return shrink(self.draw, lambda case: fails(case, self.expect(case)), effort, self.seed)
 
-    def right_value(self, arguments: Sequence[Any]) -> Any:
-        """Return what a right function returns for these arguments."""
-        inputs = dict(zip(self.spec.arguments, arguments, strict=True))
+    def right_results(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Return each right result for these inputs, by name."""
         case = Case(self.exercise.solve, {**self.fixed, **inputs, "convention": self.convention})
-        values = tuple(self.answer(case, name) for name in self.spec.returns)
-        return values[0] if len(values) == 1 else values
+        return {name: self.answer(case, name) for name in self.spec.returns}
 
-    def _expectation(self, case: Case, output: str) -> Expectation:
-        custom = self.exercise.expect.get(output)
-        expectation: Expectation = custom(case) if custom else Close(self.answer(case, output))
+    def _whole(self, case: Case, result: str) -> Any:
+        """Return the right value of a result's output, as the exercise lays it out."""
+        return self.exercise.output(self.output_of(result), case, case.result)
+
+    def _laid_out(self, whole: Any, result: str) -> Any:
+        return self._terms[result].of(whole) if self._terms else whole
+
+    def _expectation(self, case: Case, result: str) -> Expectation:
+        inner = self._on_whole(case, result)
+        return self._through(inner, self._whole(case, result), result) if self._terms else inner
+
+    def _on_whole(self, case: Case, result: str) -> Expectation:
+        custom = self.exercise.expect.get(self.output_of(result))
+        expectation: Expectation = custom(case) if custom else equal_to(self._whole(case, result))
         return expectation
+
+    def _through(self, inner: Expectation, whole: Any, result: str) -> Expectation:
+        from ..view_expectations import through
+
+        return through(inner, whole, result, self._terms)
+
+    def _expectation_of_wrong(
+        self, stack: Sequence[Mistake], index: int, seen: Case, result: str
+    ) -> Expectation:
+        case, expected = self.cases[index], self.expected[index][result]
+        if not self._terms:
+            return expected.like(self._distorted(stack, case, seen, result))
+        # The mistakes that any value invites, such as a factor of 2, are made in the course's one.
+        general = [m for m in stack if m.then and m not in self.known_mistakes]
+        whole = self._distorted([m for m in stack if m not in general], case, seen, result)
+        if general:
+            return expected.like(_after(general, self._laid_out(whole, result), seen, result))
+        if (case, result) not in self._wholes:
+            self._wholes[case, result] = self._on_whole(case, result)
+        return self._through(self._wholes[case, result].like(whole), whole, result)
 
     def _seen(self, stack: Sequence[Mistake], case: Case) -> Case:
         """Return the case as wrong code sees it, reusing an earlier run of the oracle.
@@ -231,11 +267,16 @@ class OracleTask(Task):
         return self._mistaken[key]
 
     def _distorted(self, stack: Sequence[Mistake], case: Case, seen: Case, output: str) -> Any:
-        value = self.exercise.output(output, case, seen.result)
-        for mistake in stack:
-            if mistake.then and mistake.on in ("", output):
-                value = mistake.then(np.asarray(value) if np.isscalar(value) else value, seen)
-        return value
+        value = self.exercise.output(self.output_of(output), case, seen.result)
+        return _after(stack, value, seen, output)
+
+
+def _after(stack: Sequence[Mistake], value: Any, seen: Case, output: str) -> Any:
+    """Return a value once the mistakes that distort it have done so."""
+    for mistake in stack:
+        if mistake.then and mistake.on in ("", output):
+            value = mistake.then(np.asarray(value) if np.isscalar(value) else value, seen)
+    return value
 
 
 def _mistaken(stack: Sequence[Mistake], case: Case) -> Case:

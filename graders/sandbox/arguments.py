@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..draw import realize
-from .labels import is_pandas
+from .invocation import Invocation, made
+from .labels import is_pandas, is_tensor
 
 _DEEPEST = 8
 
@@ -17,10 +18,11 @@ class UnreadableArgument(Exception):
     """An argument could not be rebuilt in the worker, so the function was never called."""
 
 
-def rebuild(case: bytes) -> list[Any]:
-    """Return the arguments of a pickled case, as the function receives them."""
+def rebuild(case: bytes) -> list[Any] | Invocation:
+    """Return the arguments of a pickled case, or its adapted call, as the function needs them."""
     try:
-        return [realize(argument) for argument in pickle.loads(case)]
+        call = pickle.loads(case)
+        return call.with_values(made) if isinstance(call, Invocation) else list(map(realize, call))
     except Exception as error:
         raise UnreadableArgument(f"{type(error).__name__}: {error}") from None
 
@@ -44,6 +46,8 @@ def snapshot(value: Any, depth: int = 0) -> Any:
 def _parts(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.ravel().tolist()
+    if is_tensor(value):
+        return [repr(value.tolist())]
     if is_pandas(value):
         # As text, labels and cells of every type can be compared, such as dates and missing values.
         return [repr(part.to_numpy().tolist()) for part in (value, *value.axes)]

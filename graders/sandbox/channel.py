@@ -5,18 +5,19 @@ A reply is never a pickle, since reading a pickle would run code of the student'
 
 import json
 import struct
-from collections.abc import Iterator, Set, ValuesView
+from collections.abc import Iterator, Mapping, Set, ValuesView
 from itertools import islice
 from math import prod
 from typing import IO, Any
 
 import numpy as np
 
-from .labels import Labelled, labels_of
+from .labels import Labelled, Table, is_tensor, label_text, labels_of
 from .limits import LARGEST_REPLY
 
 _SIZES = struct.Struct("<II")
 _DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "?"}
+_NUMBERS = {float, int, bool, np.float64}
 # Exceptions after which a worker tries no further case.
 EXHAUSTION = ("MemoryError", "RecursionError", "OutputFlood", "TooLarge")
 
@@ -39,9 +40,18 @@ def entries(value: Any) -> int:
     while pending:
         item = pending.pop()
         count += prod(size or 1 for size in item.shape) if isinstance(item, np.ndarray) else 1
-        if isinstance(item, list | tuple):
-            pending += item
+        if isinstance(item, list | tuple | dict):
+            pending += item.values() if isinstance(item, dict) else item
     return count
+
+
+def with_text_keys(value: Any) -> Any:
+    """Return a value with the keys of its dictionaries as text, which is all that JSON has."""
+    if isinstance(value, Mapping):
+        return {label_text(key): with_text_keys(item) for key, item in value.items()}
+    if isinstance(value, list | tuple) and not _NUMBERS.issuperset(map(type, value)):
+        return list(map(with_text_keys, value))
+    return value
 
 
 def encode(message: Any, limit: int = LARGEST_REPLY) -> bytes:
@@ -54,11 +64,12 @@ def encode(message: Any, limit: int = LARGEST_REPLY) -> bytes:
                 return list(islice(value, limit))
             number = hasattr(value, "__float__") and not isinstance(value, complex)
             return float(value) if number else {"opaque": type(value).__name__}
-        array = np.asarray(value)
+        array = value.numpy(force=True) if is_tensor(value) else np.asarray(value)
         if 8 * array.size + len(body) > limit:
             raise TooLarge
         if labels := labels_of(value):
-            return {"labelled": array, "labels": labels}
+            cells = array if array.dtype.kind in _DTYPES else Table.of(value)
+            return {"labelled": cells, "labels": labels}
         if array.dtype.kind in "OU" or (array.ndim == 0 and array.dtype.kind in _DTYPES):
             return array.tolist() if array.dtype != np.longdouble else float(array)
         if array.dtype.kind not in _DTYPES:
@@ -105,14 +116,14 @@ def read(stream: IO[bytes], limit: int = LARGEST_REPLY) -> Any:
 
 
 def _labelled(values: Any, labels: Any) -> Any:
-    """Attach labels to the numbers of a pandas value. One that holds other things gets none."""
+    """Attach labels to the numbers of a pandas value. One that holds other things is a Table."""
     try:
         array = np.asarray(values)
     except ValueError:
         return values
-    if array.dtype.kind not in _DTYPES or array.size == 0:
+    if array.size == 0:
         return values
-    labelled = array.view(Labelled)
+    labelled = array.view(Labelled) if array.dtype.kind in _DTYPES else Table(values)
     labelled.labels = [None if axis is None else [str(label) for label in axis] for axis in labels]
     for axis, size in zip(labelled.labels, array.shape, strict=True):
         if axis is not None and len(axis) != size:

@@ -18,10 +18,42 @@ class Labelled(np.ndarray[Any, np.dtype[Any]]):
     labels: Sequence[Axis] = ()
 
 
+class Table(list[Any]):
+    """The cells of a pandas value that holds more than numbers, as lists, with its labels."""
+
+    labels: Sequence[Axis] = ()
+
+    @classmethod
+    def of(cls, value: Any) -> "Table":
+        """Return the table for a Series or a DataFrame. A missing cell becomes None."""
+        table = cls(value.astype(object).where(value.notna(), None).to_numpy().tolist())
+        table.labels = labels_of(value)
+        return table
+
+    def in_order_of(self, right: "Table") -> list[Any] | None:
+        """Return the cells in the order of the labels of `right`, or None if those differ."""
+        if len(self.labels) != len(right.labels):
+            return None
+        cells = np.array(self, dtype=object)
+        for axis, (wanted, given) in enumerate(zip(right.labels, self.labels[: cells.ndim])):
+            default = _default(cells.shape[axis])
+            order = _order(wanted or default, given or default)
+            if order is not None:
+                cells = cells.take(order, axis)
+            elif wanted and given:
+                return None
+        return list(cells.tolist())
+
+
 def is_pandas(value: Any) -> bool:
     """Return whether the value is a Series or a DataFrame."""
     pandas = sys.modules.get("pandas")
     return isinstance(value, (getattr(pandas, "Series", ()), getattr(pandas, "DataFrame", ())))
+
+
+def is_tensor(value: Any) -> bool:
+    """Return whether the value is one of PyTorch's tensors."""
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
 def labels_of(value: Any) -> Sequence[Axis]:
@@ -30,7 +62,7 @@ def labels_of(value: Any) -> Sequence[Axis]:
         return value.labels
     if not is_pandas(value):
         return ()
-    axes = [[_text(label) for label in axis] for axis in value.axes]
+    axes = [[label_text(label) for label in axis] for axis in value.axes]
     return [None if axis == _default(len(axis)) else axis for axis in axes]
 
 
@@ -74,10 +106,10 @@ def _default(size: int) -> list[str]:
     return [str(place) for place in range(size)]
 
 
-def _text(label: Any) -> str:
+def label_text(label: Any) -> str:
     """Return a label as text, in which 1 and 1.0 are the same, as they are to pandas."""
     if isinstance(label, tuple):
-        return ", ".join(map(_text, label))
+        return ", ".join(map(label_text, label))
     if isinstance(label, Real | np.bool_):
         return f"{float(label):.15g}"
     return str(label)

@@ -8,6 +8,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from .invocation import Invocation
+from .method_proxy import asking_function, replace_method
 from .proxy import Ask, asking, copying
 
 
@@ -23,7 +25,7 @@ class Program(NamedTuple):
     """All that a worker needs to load a submission.
 
     modules: the steps of each, by dotted name.
-    helpers: functions that the grader answers instead, with their parameters.
+    helpers: functions that the grader answers instead, with their parameters or adapted call.
     copied: functions that are given a copy of an argument, each with that argument's position.
     refused: libraries that may be imported but not called.
     """
@@ -32,7 +34,7 @@ class Program(NamedTuple):
     run_as: str
     modules: Mapping[str, Sequence[Step]]
     packages: Collection[str]
-    helpers: Mapping[str, Sequence[str]]
+    helpers: Mapping[str, tuple[str, ...] | Invocation]
     copied: Sequence[tuple[str, int]]
     refused: Collection[str]
     data: Mapping[str, bytes]
@@ -84,18 +86,34 @@ class Importer:
         names.update(__file__=f"{name.replace('.', '/')}.py", display=print)
         program = self._program
         # A caller is judged as if its helper were right, even if that is not defined at all.
-        for helper, parameters in program.helpers.items():
-            names[helper] = asking(helper, None, parameters, self._ask)
+        for helper in program.helpers:
+            if "." not in helper:
+                names[helper] = self._asking(helper, None)
         for step in program.modules.get(name, ()):
             self._run(step, partial(_carry_out, step, names))
             for bound in step.binds:
                 self._replace_helper(names, bound)
+            self.replace_methods([names])
+
+    def replace_methods(self, modules: Collection[dict[str, Any]]) -> None:
+        """Have the grader answer for the helpers that are methods of these modules' classes."""
+        for helper, call in self._program.helpers.items():
+            if "." in helper and isinstance(call, Invocation):
+                for names in modules:
+                    if isinstance(owner := names.get(helper.partition(".")[0]), type):
+                        replace_method(owner, helper, call, self._ask)
+
+    def _asking(self, name: str, original: Any) -> Any:
+        call = self._program.helpers[name]
+        if isinstance(call, Invocation):
+            return asking_function(name, original, call, self._ask)
+        return asking(name, original, call, self._ask)
 
     def _replace_helper(self, names: dict[str, Any], name: str) -> None:
         program, own = self._program, names.get(name)
         positions = [position for helper, position in program.copied if helper == name]
         if name in program.helpers and (own is None or callable(own)):
-            names[name] = asking(name, own, program.helpers[name], self._ask)
+            names[name] = self._asking(name, own)
         elif positions and callable(own):
             names[name] = copying(own, positions)
 

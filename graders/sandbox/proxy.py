@@ -18,7 +18,7 @@ def asking(name: str, original: Any, parameters: Sequence[str], ask: Ask) -> Any
             args = (*args, *(kwargs[parameter] for parameter in parameters[len(args) :]))
         elif kwargs or len(args) < len(parameters):
             args = _by_position(original, args, kwargs).args
-        answered, value = ask(name, [_sendable(value) for value in args[: len(parameters)]])
+        answered, value = ask(name, [sendable(value) for value in args[: len(parameters)]])
         if not answered:
             raise ValueError(f"{name} cannot take these arguments")
         return value
@@ -44,8 +44,11 @@ def _by_position(function: Any, args: Any, kwargs: Any) -> inspect.BoundArgument
     return bound
 
 
-def _sendable(value: Any) -> Any:
-    """A generator cannot be sent, but the oracle may as well draw from one that it seeds."""
+def sendable(value: Any) -> Any:
+    """Return an argument as data, from which the grader can make what the oracle takes."""
+    if hasattr(value, "get_params"):
+        return value.get_params()  # An estimator stands for its settings.
+    # A generator cannot be sent, but the oracle may as well draw from one that it seeds.
     if hasattr(value, "bit_generator"):
         return {"generator": int(value.integers(2**32))}
     return value

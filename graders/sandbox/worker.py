@@ -24,6 +24,7 @@ import numpy as np
 from . import channel, recording, scratch, trials
 from .arguments import rebuild, snapshot
 from .confinement import library_paths
+from .invocation import SELF, Invocation, find, perform
 from .libraries import install as libraries
 from .libraries import older_numpy, refusal
 from .libraries.placeholder import is_submission
@@ -94,7 +95,8 @@ class Worker:
         libraries.install(program.refused, own=program.modules)
         for maker in ("empty", "empty_like"):
             setattr(np, maker, self._filled(getattr(np, maker)))
-        self._names = vars(Importer(program, self._step, self._ask).main())
+        self._importer = Importer(program, self._step, self._ask)
+        self._names = vars(self._importer.main())
         loaded = {name: vars(sys.modules[name]) for name in program.modules if name in sys.modules}
         self._modules = {**loaded, program.main: self._names}
         self._seeds.remember()
@@ -108,11 +110,17 @@ class Worker:
     ) -> dict[str, Any]:
         """Call a function on each pickled case, and send each outcome as it comes."""
         if not patches:
-            return self._call_on_each(name, cases, blank, _outcome)
+            return self._call_on_each(name, cases, blank, self._outcome)
         meter = trials.Meter()
         with trials.patched(self._modules, patches):
-            summary = self._call_on_each(name, cases, blank, trials.metered(_outcome, meter))
+            summary = self._call_on_each(name, cases, blank, trials.metered(self._outcome, meter))
         return {**summary, "work": meter.work}
+
+    def look_at(self, name: str, case: bytes) -> dict[str, Any]:
+        """Send the parts of a variable that an adapter asks for, as if a call had returned it."""
+        if name in self._names:
+            self._answer(partial(self._outcome, name, case))
+        return {"callable": name in self._names}
 
     def try_edits(
         self, name: str, case: bytes, batches: Sequence[trials.Batch], each: int, in_all: float
@@ -134,27 +142,40 @@ class Worker:
         return recording.record(self._modules, partial(self._call_once, name, case), patches, most)
 
     def _call_once(self, name: str, case: bytes) -> dict[str, Any]:
-        outcome = _outcome(self._names[name], case)
+        outcome = self._outcome(name, case)
         refusal.check(outcome["value"])
         return outcome
 
     def _call_on_each(
         self, name: str, cases: list[bytes], blank: float, outcome: Callable[..., dict[str, Any]]
     ) -> dict[str, Any]:
-        function, self._blank = self._names.get(name), blank
+        function, self._blank = find(self._names, name), blank
         if not callable(function):
             return {"callable": False}
         older_numpy.used.clear()
         refusal.converted.clear()
         for case in cases:
-            if not self._answer(partial(outcome, function, case)):
+            if not self._answer(partial(outcome, name, case)):
                 break
         return {
             "callable": True,
-            "parameters": _parameters(function),
+            "parameters": _parameters(self._names, name),
             "older_numpy": older_numpy.used[:3],
             "refused": refusal.converted[:1],
         }
+
+    def _outcome(self, name: str, case: bytes) -> dict[str, Any]:
+        call = rebuild(case)
+        libraries.adapt_loaded()
+        self._importer.replace_methods(self._modules.values())  # An edit makes its class anew.
+        arguments = list(call.values if isinstance(call, Invocation) else call)
+        before = [snapshot(argument) for argument in arguments]
+        if isinstance(call, Invocation):
+            value = perform(call, self._names, name)
+        else:
+            value = self._names[name](*arguments)
+        changed = [i for i, argument in enumerate(arguments) if snapshot(argument) != before[i]]
+        return {"value": channel.with_text_keys(value), "changed": changed}
 
     def _lookup(self, name: str) -> Any:
         if name not in self._names:
@@ -216,18 +237,10 @@ class Worker:
         return self._printed.start.decode(errors="replace")
 
 
-def _outcome(function: Any, case: bytes) -> dict[str, Any]:
-    arguments = rebuild(case)
-    libraries.adapt_loaded()
-    before = [snapshot(argument) for argument in arguments]
-    value = function(*arguments)
-    changed = [i for i, argument in enumerate(arguments) if snapshot(argument) != before[i]]
-    return {"value": value, "changed": changed}
-
-
-def _parameters(function: Any) -> list[str]:
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return list(code.co_varnames[: code.co_argcount]) if code else []
+def _parameters(names: dict[str, Any], name: str) -> list[str]:
+    code = getattr(inspect.unwrap(find(names, name)), "__code__", None)
+    parameters = list(code.co_varnames[: code.co_argcount]) if code else []
+    return parameters[1:] if "." in name and parameters[:1] in ([SELF], ["cls"]) else parameters
 
 
 def _described(error: BaseException) -> dict[str, Any]:

@@ -95,7 +95,7 @@ class Attempt:
         """Whether the file uses the exercise's name only for a value."""
         binders = self.caller.runner.graph.submission.binders(self.caller.function)
         defined = any(s.is_definition or s.node is None or s.is_import for s in binders)
-        return not self.replies.callable and not defined
+        return not self.replies.callable and not defined and "." not in self.caller.function
 
     def adopt_failures(self, unaided: "Attempt") -> None:
         """Take the text of each exception from a run without the oracle that raised it too."""

@@ -59,10 +59,13 @@ def _by_shares(attempt: Attempt) -> Credit:
         kept = dict.fromkeys(kept, 0.0)  # A starter already returns a fixed input.
     checks = [Check(n, kept[n] == 1, points(share * unit)) for n, share in spec.returns.items()]
     score = points(sum(kept[name] * share * unit for name, share in spec.returns.items()))
-    if not edges:
-        return Credit(score, tuple(checks))
-    reason = f"Being wrong only with {' or '.join(sorted(edges))} costs a fifth."
-    return Credit(score, tuple(checks), (reason,))
+    reasons = []
+    if edges:
+        reasons.append(f"Being wrong only with {' or '.join(sorted(edges))} costs a fifth.")
+    elif unpaid := [name for name, share in spec.returns.items() if not share and not kept[name]]:
+        score = points(score * _KEPT_WHEN_WRONG_AT_EDGE)
+        reasons.append(f"A wrong {' or '.join(unpaid)} costs a fifth.")
+    return Credit(score, tuple(checks), tuple(reasons))
 
 
 def _rearranged(attempt: Attempt) -> Credit | None:

@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from ..calling.caller import Caller
 from ..calling.runner import Runner, Setup
 from ..calling.stand_ins import StandIns
+from ..source.names import in_file, top_level
 from ..tasks.task import Task
 from .attempt import Attempt
 from .credit import Credit, credit, halved
+
+_MOST_CELLS = 4
 
 
 class Verdict(NamedTuple):
@@ -40,7 +43,13 @@ class Scorer:
     """Scores one submission. `callers` holds a way to call each task, in the assignment's order."""
 
     def __init__(self, callers: Mapping[Task, Caller]) -> None:
-        self._callers = callers
+        self._callers = {
+            task: caller._replace(
+                function=in_file(caller.function), setup=Setup(handed_out=task.data_files)
+            )
+            for task, caller in callers.items()
+        }
+        self._calls: dict[Task, list[Task]] = {}
         self._first_runs: dict[Task, Verdict] = {}
         self._own: dict[Task, Verdict] = {}
         self._final: dict[Task, Verdict] = {}
@@ -55,8 +64,7 @@ class Scorer:
 
     def stand_ins(self, runner: Runner, name: str) -> StandIns | None:
         """Return oracles for the broken functions that a question's answer is computed with."""
-        reach = runner.graph.reach(name)
-        called = [t for t, caller in self._callers.items() if reach.refers_to(caller.function)]
+        called = self._reached(runner, name, [name])
         broken = {self._name(t): t for t in called if t.has_oracle and self._is_broken(t)}
         return StandIns(broken, runner.clock.alarm) if broken else None
 
@@ -75,7 +83,8 @@ class Scorer:
             attempt = verdict.attempt
             return _merit(verdict)[:2], attempt.fit_of_call, upright and attempt.caller.columns
 
-        usual, *others = caller.layouts()
+        tasks = [caller.task, *(t for t in caller.task.editions if self._applies(t, caller))]
+        usual, *others = [way for t in tasks for way in caller._replace(task=t).layouts()]
         best = _run(usual)
         for other in others:
             if not best.passed and not best.attempt.timed_out:
@@ -83,6 +92,14 @@ class Scorer:
         if not best.passed and caller.runner.graph.reach(caller.function).may_change_interpreter:
             caller.runner.close()
         return best
+
+    def _applies(self, edition: Task, caller: Caller) -> bool:
+        """Return whether the submission has what an edition needs beside the function."""
+        name, home = edition.spec.beside, caller.runner.graph.submission
+        if not name or home.has_beside(name if "." in name else f"{name}.py"):
+            return True
+        files = {other.runner.graph.submission for other in self._callers.values()}
+        return "." not in name and any(file.definition(name) for file in files)
 
     def _first_run(self, task: Task, following: Task | None = None) -> Verdict:
         if task not in self._first_runs:
@@ -111,9 +128,35 @@ class Scorer:
 
     def _called(self, task: Task) -> list[Task]:
         """Return the other graded functions that the student's code for this one refers to."""
-        runner, function = self._callers[task].runner, self._name(task)
-        reach = runner.graph.reach(function)
-        return [t for t in self._callers if t is not task and reach.refers_to(self._name(t))]
+        if task not in self._calls:
+            runner, function = self._callers[task].runner, self._name(task)
+            start = [top_level(function)]
+            if "." in function and task.spec.adapter:
+                steps = task.spec.adapter._replace(function=function).pattern.steps
+                start += [f".{step.name}" for step in steps if not step.is_state]
+            self._calls[task] = [t for t in self._reached(runner, function, start) if t is not task]
+        return self._calls[task]
+
+    def _reached(self, runner: Runner, name: str, start: Sequence[str]) -> list[Task]:
+        """Return the graded functions and methods that a name's code gets to from some words."""
+        reach = runner.graph.reach(name)
+        files = {module.file for module in reach.modules}
+
+        def is_this_one(task: Task) -> bool:
+            # Another file may have a function of the same name.
+            if not any(":" in accepted for accepted in task.spec.functions):
+                return True
+            home = self._callers[task].runner.graph.submission
+            return home.main.file in files and home.definition(self._name(task)) is not None
+
+        found = [t for t in self._callers if reach.refers_to(top_level(self._name(t)))]
+        found = [task for task in found if not task.spec.is_variable and is_this_one(task)]
+        if not any("." in called for called in (name, *map(self._name, found))):
+            return found
+        from ..source.methods import is_in_use, words_in_use
+
+        words = words_in_use(reach.statements, start)
+        return [task for task in found if is_in_use(self._name(task), words)]
 
     def _helpers(self, task: Task) -> list[Task]:
         """Return the called functions that this one is judged without: the earlier ones."""
@@ -143,7 +186,7 @@ class Scorer:
             return self._on_its_own(task)
         broken = [helper for helper in self._called(task) if self._is_broken(helper)]
         excused = [helper for helper in self._helpers(task) if helper in broken]
-        oracles = {self._name(helper): helper for helper in excused if helper.has_oracle}
+        oracles = {self._name(h): self._edition_used(h) for h in excused if h.has_oracle}
         best = self._with_oracles(task, oracles) if oracles else self._on_its_own(task)
         best = self._with_copied_arguments(task, best)
         waits_for = [self._name(helper) for helper in excused if not helper.has_oracle]
@@ -152,11 +195,15 @@ class Scorer:
             waits_for=() if best.passed else tuple(waits_for),
         )
 
+    def _edition_used(self, task: Task) -> Task:
+        """Return the edition that fits the student's function best, and so its callers too."""
+        return self._first_runs[task].attempt.task if task in self._first_runs else task
+
     def _with_oracles(self, task: Task, oracles: Mapping[str, Task]) -> Verdict:
         caller = self._callers[task]
         stand_ins = StandIns(oracles, caller.runner.clock.alarm)
         aided = self._best_loading(
-            self._best_layout(caller._replace(setup=Setup(helpers=stand_ins)))
+            self._best_layout(caller._replace(setup=caller.setup._replace(helpers=stand_ins)))
         )
         if aided.passed:
             return aided
@@ -173,10 +220,11 @@ class Scorer:
         if best.passed:
             return best
         changes = [
-            (self._name(helper), helper.spec.arguments.index(argument))
+            (self._name(helper), position)
             for helper in self._helpers(task)
             if not self._is_broken(helper)
             for argument in self._on_its_own(helper).attempt.changed
+            for position in _positions(helper, argument)
         ]
         # Each alone comes first, since the caller may rely on one of the changes.
         trials: list[tuple[tuple[str, int], ...]] = [(change,) for change in changes]
@@ -212,6 +260,13 @@ def _run(caller: Caller) -> Verdict:
     return Verdict(attempt, credit(attempt))
 
 
+def _positions(task: Task, argument: str) -> list[int]:
+    """Return where among the function's parameters an input is passed."""
+    if not (adapter := task.spec.adapter):
+        return [task.spec.arguments.index(argument)]
+    return [at for at in range(len(adapter.arguments)) if argument in adapter.inputs_at([at])]
+
+
 def _merit(verdict: Verdict) -> tuple[float, bool, bool]:
     return verdict.credit.score, verdict.passed, not verdict.attempt.crashes
 
@@ -228,7 +283,13 @@ def _other_loadings(caller: Caller) -> Iterator[Setup]:
         if any("__name__" in statement.reads and not statement.is_inert for statement in needed):
             yield caller.setup._replace(as_script=True)
         return
-    binders = main.binders.get(function, [])
+    if caller.task.spec.is_variable:
+        # Later cells may use the name again, or change the object that it stands for.
+        changes = [*main.binders.get(function, ()), *main.changers.get(function, ())]
+        cells = sorted({statement.origin.cell or 0 for statement in changes})
+        yield from (caller.setup._replace(last_cell=cell) for cell in cells[:_MOST_CELLS])
+        return
+    binders = main.binders.get(top_level(function), [])
     definitions = [s for s in binders if s.is_definition or s.node is None] or binders
     if not definitions:
         return

@@ -1,13 +1,16 @@
 """Decides which file of a folder answers each exercise, and lists the ways to read the folder."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from .answers import fingerprint, is_written
+from .declared_files import files_for
 from .definitions import Definition, Definitions
 from .finder import Finder
+from .module import Module
+from .names import file_of, in_file, top_level
 
 MOST_READINGS = 8
 _RELATIVE_IMPORT = re.compile(r"^[ \t]*from[ \t]+\.", re.MULTILINE)
@@ -51,20 +54,31 @@ _STUB, _LIBRARY, _VALUE, _FUNCTION = range(4)
 class _File:
     """One file of the folder, with its answer to each exercise that it has one for."""
 
-    def __init__(self, finder: Finder, exercises: Sequence[Names], steps: Iterator[int]) -> None:
+    def __init__(
+        self,
+        finder: Finder,
+        exercises: Sequence[Names],
+        steps: Iterator[int],
+        declared: Mapping[str, list[Module]],
+    ) -> None:
         self.finder, self.definitions = finder, Definitions(finder, steps)
         self.answers: dict[Names, _Answer] = {}
         for names in exercises:
-            found = [answer for name in names if (answer := self._answer(name))]
+            here = [n for n in names if not file_of(n) or finder.main in declared[n]]
+            found = [answer for name in here if (answer := self._answer(name))]
             if found:
                 self.answers[names] = max(found, key=lambda answer: answer.strength)
 
     def _answer(self, name: str) -> _Answer | None:
         main = self.finder.main
-        found = self.definitions.meaning(main, name) if main.offers(name) else None
+        owner, _, method = in_file(name).partition(".")
+        found = self.definitions.meaning(main, owner) if main.offers(owner) else None
         if not isinstance(found, Definition):
             return None
-        if not is_written(found.statement):
+        statement = self.definitions.member(found, method) if method else found.statement
+        if statement is None:
+            return None
+        if not is_written(statement):
             return _Answer(_STUB, found)
         if found.statement.is_import:
             return _Answer(_LIBRARY, found)
@@ -75,7 +89,7 @@ class _File:
 
     def hides(self, names: Names) -> bool:
         """Return whether it imports the function, but also uses the name for something else."""
-        binders = [s for name in names for s in self.finder.main.binders.get(name, ())]
+        binders = [s for name in names for s in self.finder.main.binders.get(top_level(name), ())]
         return not self.owns(names) and not all(s.is_import for s in binders)
 
     def rank(self) -> tuple[bool, bool, int, bool, int]:
@@ -99,7 +113,8 @@ def readings(finders: Sequence[Finder], exercises: Sequence[Names]) -> Readings:
     limit, each distinct answer is part of at least one way.
     """
     steps = count()
-    files = [_File(finder, exercises, steps) for finder in finders]
+    declared = files_for([f.main for f in finders], [n for names in exercises for n in names])
+    files = [_File(finder, exercises, steps, declared) for finder in finders]
     _share_roots(files)
     files.sort(key=_File.rank, reverse=True)
     rivals = {names: found for names in exercises if (found := _rivals(files, names))}
@@ -120,7 +135,9 @@ def readings(finders: Sequence[Finder], exercises: Sequence[Names]) -> Readings:
         list(ways.values()),
         [file.finder for file in files],
         {
-            names[0]: sorted({same[0].answers[names].definition.module.file for same in found})
+            in_file(names[0]): sorted(
+                {same[0].answers[names].definition.module.file for same in found}
+            )
             for names, found in disputed.items()
         },
         any(answer.strength > _STUB for file in files for answer in file.answers.values()),

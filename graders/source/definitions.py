@@ -56,6 +56,23 @@ class Definitions:
                 self._depth -= 1
         return self._known.get((module, name))
 
+    def member(self, owner: Definition, name: str) -> Statement | None:
+        """Return the statement that defines a method, in a class or in one of its bases.
+
+        For a class that does not parse, or whose text cannot tell, it is the class's own.
+        """
+        from .methods import base_names, own_method
+
+        if not isinstance(owner.statement.node, ast.ClassDef):
+            return owner.statement
+        classes = [owner]
+        for module, statement, _ in classes:
+            if method := own_method(statement, name):
+                return method
+            bases = (self.meaning(module, base) for base in base_names(statement))
+            classes += [b for b in bases if isinstance(b, Definition) and b not in classes]
+        return None
+
     def _look_up(self, module: Module, name: str) -> Meaning:
         binders = module.in_order([*module.binders.get(name, ()), *module.binders.get("*", ())])
         last_value = None

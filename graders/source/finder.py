@@ -112,7 +112,7 @@ class Finder:
         return found if found and not is_library(top) else None
 
     def _stand_in(self, name: str) -> Module | None:
-        last = name.rpartition(".")[2]
+        last = name if name in self.stand_ins else name.rpartition(".")[2]
         if last not in self.stand_ins:
             return None
         cells = [Cell(None, self.stand_ins[last])]

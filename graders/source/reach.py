@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from .module import Module
+from .names import top_level
 from .statement import Statement
 from .submission import Submission
 
@@ -24,7 +25,7 @@ class Reach:
         self.statements: dict[Statement, Module] = {}
         self.modules = {submission.main: None}
         self.names: set[tuple[Module, str]] = set()
-        self._pending = [(submission.main, name) for name in names]
+        self._pending = [(submission.main, top_level(name)) for name in names]
         self._attributes: set[str] = set()
         self._follow_pending()
 

@@ -11,6 +11,7 @@ from .definitions import Definition, Definitions
 from .files import CODE_SUFFIXES, LARGEST_CODE, MB, Archive, Files, Folder, read_file
 from .finder import Finder, Parsed
 from .module import Module
+from .names import file_of, in_file, top_level
 from .notebook import Cell, defines, read_notebook
 from .statement import Import, Statement
 
@@ -77,7 +78,8 @@ class Submission:
         for a module that defines it, as it does after `import polyFeatures`.
         """
         if name not in self._homes:
-            self._homes[name] = self._module_named(name) or self._mislaid(name) or self
+            top = top_level(name)
+            self._homes[name] = self._module_named(top) or self._mislaid(top) or self
         home = self._homes[name]
         home.stand_ins = self.stand_ins
         return home
@@ -86,11 +88,15 @@ class Submission:
         """Return the statement that really defines a name, in whichever file that is.
 
         Imports, star imports and aliases are followed. An import from a library is itself the
-        definition, and an import from somewhere that is absent defines nothing.
+        definition, and an import from somewhere that is absent defines nothing. For
+        `Class.method` it is the statement inside that class, or inside one of its bases.
         """
         home = self.home(name)
-        found = home._definitions.meaning(home.main, name)
-        return found.statement if isinstance(found, Definition) else None
+        owner, _, method = in_file(name).partition(".")
+        found = home._definitions.meaning(home.main, owner)
+        if not isinstance(found, Definition):
+            return None
+        return home._definitions.member(found, method) if method else found.statement
 
     def text_cell_defining(self, name: str) -> int | None:
         """Return the number of a notebook's Markdown or raw cell that holds this function."""
@@ -107,7 +113,7 @@ class Submission:
 
     def binders(self, name: str) -> list[Statement]:
         """Return what binds a name in the main file, there or through `from sibling import *`."""
-        pending, seen = [self.main], {self.main}
+        name, pending, seen = top_level(name), [self.main], {self.main}
         while pending:
             module = pending.pop()
             if name in module.binders:
@@ -119,6 +125,10 @@ class Submission:
                     pending += fresh
         return []
 
+    def has_beside(self, file: str) -> bool:
+        """Return whether a file of this name is in the main file's folder."""
+        return self.files.read(posixpath.join(self.folder, file)) is not None
+
     def data(self, name: str) -> bytes | None:
         """Return the content of a data file that the code names, relative to the main file."""
         if len(name) > 200 or not name.isprintable() or name.endswith((*CODE_SUFFIXES, ".toml")):
@@ -127,6 +137,21 @@ class Submission:
         if inside.startswith(("/", ".")) or "\\" in inside or ":" in inside:
             return None
         return self._finder.data(inside)
+
+    def _set_aside_other_files(self, files: Sequence["Submission"], wanted: Wanted) -> None:
+        """Give an empty home to each name that is tied to a file which is not among these."""
+        names = [name for names in _exercises(wanted) for name in names]
+        if not (tied := [name for name in names if file_of(name)]):
+            return
+        from .declared_files import files_for
+
+        found = files_for([file.main for file in files], tied)
+        for name in tied:
+            modules = found[name]
+            if not modules:
+                self._homes[name] = Submission(file_of(name), [Cell(None, "")], self.files)
+            elif name not in self._homes:
+                self._homes[name] = next(file for file in files if file.main is modules[0])
 
     def _mislaid(self, name: str) -> "Submission | None":
         """Return another notebook of the folder that has this function, but only in a text cell."""
@@ -186,7 +211,13 @@ def open_submission(path: Path, wanted: Wanted = ()) -> Submission:
         raise UnusableSubmission(f"There is no file {shown}.{did_you_mean(path.name, near)}")
     if path.suffix.lower() == ".zip":
         return _open_several(shown, Archive(path), wanted)
-    return _open_one(path.name, read_file(path), Folder(path.parent), {})
+    submission = _open_one(path.name, read_file(path), Folder(path.parent), {})
+    submission._set_aside_other_files([submission], wanted)
+    return submission
+
+
+def _exercises(wanted: Wanted) -> list[tuple[str, ...]]:
+    return sorted({(names,) if isinstance(names, str) else tuple(names) for names in wanted})
 
 
 def _open_one(file: str, content: bytes, files: Files, parsed: Parsed) -> Submission:
@@ -218,9 +249,8 @@ def _open_several(shown: str, files: Files, wanted: Wanted) -> Submission:
     opened, unread, empty = _open_each(shown, files)
     if not opened:
         raise UnusableSubmission([*unread, *empty, f"{shown} holds no .py or .ipynb file."][0])
-    exercises = [(names,) if isinstance(names, str) else tuple(names) for names in wanted]
     by_finder = {submission._finder: submission for submission in opened}
-    found = readings(list(by_finder), sorted(set(exercises)))
+    found = readings(list(by_finder), _exercises(wanted))
     if unread and wanted and not found.holds_work:
         raise UnusableSubmission(unread[0])
     candidates = []
@@ -230,7 +260,9 @@ def _open_several(shown: str, files: Files, wanted: Wanted) -> Submission:
         candidate = copy(main)
         candidate._homes = {}
         for name, home in way.homes.items():
-            candidate._homes[name] = candidate if home is way.main else by_finder[home]
+            is_main = home is way.main and not file_of(name)
+            candidate._homes[name] = candidate if is_main else by_finder[home]
+        candidate._set_aside_other_files(opened, wanted)
         candidate.neighbours = [by_finder[finder] for finder in found.ranked]
         candidate.unread = tuple(unread)
         candidates.append(candidate)

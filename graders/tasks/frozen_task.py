@@ -17,6 +17,7 @@ from ..report import Finding, printable
 from ..roles import Roles
 from ..sandbox import channel
 from ..sandbox.limits import MB
+from ..stored import checked
 from .frozen_values import unpack
 from .task import CRASH, Spec, Suspect, Task
 
@@ -56,16 +57,26 @@ def inflate(part: bytes) -> Any:
 
 def checked_spec(fields: Sequence[Any]) -> Spec:
     """Return the spec that a stored list stands for. Raise ValueError if it is unsound."""
-    id, exercise, functions, arguments, returns, points, uses, keeps, columns = fields
-    words = [id, exercise, *functions, *arguments, *returns, *uses, *keeps]
+    id, exercise, functions, arguments, returns, points, uses, keeps, columns, *later = fields
+    stored, beside = later or (None, "")  # Release 0.1.0 stored neither.
+    words = [id, exercise, *functions, *arguments, *returns, *uses, *keeps, beside]
     shares = returns.values()
     if not (functions and shares and all(word.isprintable() for word in words)):
         raise ValueError
     if not all(isfinite(n) and n >= 0 for n in (points, *shares)) or not sum(shares):
         raise ValueError
+    adapter = None
+    if stored is not None:
+        from ..adapting.adapter import Adapter
+
+        adapter = checked(Adapter, stored)
+        if list(adapter.inputs) != list(arguments) or list(adapter.results) != list(returns):
+            raise ValueError
+        if adapter.bias not in (0, -1) or not adapter.function.isprintable():
+            raise ValueError
     return Spec(
         *(id, exercise, tuple(functions), tuple(arguments), returns, points),
-        *(tuple(uses), tuple(keeps), bool(columns)),
+        *(tuple(uses), tuple(keeps), bool(columns), adapter, beside),
     )
 
 

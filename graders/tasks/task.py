@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,13 +11,20 @@ from ..expectations import Expectation
 from ..report import Finding
 from ..roles import Roles
 
+if TYPE_CHECKING:
+    from ..adapting.adapter import Adapter
+
 
 class Spec(NamedTuple):
     """Says how the student's function is called and scored, as plain data with no solution.
 
-    functions: the accepted names; the first that the file defines is graded.
+    functions: the accepted names; the first that the file defines is graded. One may be that
+        of a method, as `Class.method`, and may be tied to a file, as `lasso.py:train`.
+    arguments: the exercise's inputs that the function is given.
     returns: the returned values, in order, each with its share of the points.
     columns: whether a function that works only on column vectors is right too.
+    adapter: how the call is made, unless it simply passes `arguments` and gets `returns`.
+    beside: a function or a file that the submission must have for this way of calling to apply.
     """
 
     id: str
@@ -29,6 +36,13 @@ class Spec(NamedTuple):
     uses: tuple[str, ...] = ()
     keeps: tuple[str, ...] = ()
     columns: bool = False
+    adapter: "Adapter | None" = None
+    beside: str = ""
+
+    @property
+    def is_variable(self) -> bool:
+        """Whether the item is a value that the file computes, rather than a function."""
+        return bool(self.adapter and self.adapter.is_variable)
 
 
 class Suspect(NamedTuple):
@@ -51,6 +65,8 @@ class Task(ABC):
     that the task did not supply.
 
     practice: for a task whose cases are secret, the same task with cases that may be shown.
+    editions: the same task with other ways of calling the function, which are right too.
+    data_files: the course's data by name, for a submission that comes without its own copy.
     settings: inputs that are held fixed, and that the function returns instead of taking them.
     known_mistakes: the exercise's mistakes, for `suspect` to combine. Frozen data has none.
     oracle_outputs: the values that the oracle itself returns, without any extra ones.
@@ -61,6 +77,8 @@ class Task(ABC):
     dealt = False
     has_oracle = False
     practice: "Task | None" = None
+    editions: "Sequence[Task]" = ()
+    data_files: tuple[tuple[str, bytes], ...] = ()
     settings: Sequence[str] = ()
     known_mistakes: Sequence[Mistake] = ()
     oracle_outputs: Sequence[str] = ()
@@ -144,7 +162,13 @@ class Task(ABC):
         """Return the name of the edge that a case lies on, or nothing. Edge cases come last."""
 
     def right_value(self, arguments: Sequence[Any]) -> Any:
-        """Return what a right function returns for these arguments. It needs an oracle."""
+        """Return the right results for these arguments, one or a tuple. It needs an oracle."""
+        results = self.right_results(dict(zip(self.spec.arguments, arguments, strict=True)))
+        values = tuple(results.values())
+        return values[0] if len(values) == 1 else values
+
+    def right_results(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Return each right result for these inputs, by name. It needs an oracle."""
         raise NotImplementedError
 
     def with_setting(self, name: str, value: Any) -> "Task":
