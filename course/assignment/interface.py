@@ -195,6 +195,9 @@ def _inputs_when_fixed(
     watched = _Watched(interface.fixed)
     try:
         inputs = _inputs(exercise, watched, solve=True)
+        if set(interface.fixed) - {*usual, *watched.asked}:
+            # A generator may ask for an option only on some of its cases.
+            _ = OracleTask(exercise, Convention(), interface=Interface(fixed=watched)).cases
     except UsageError:
         raise
     except Exception as error:
