@@ -129,6 +129,7 @@ def _read(path: Path) -> Assignment:
         top.choice("hints", HINTS, "line"),
         top.number("near_miss", 0, MOST_FOR_NEAR_MISS, 0),
         by_hand=tuple(listed.item for listed in hand_items),
+        data={name: str(file) for name, file in data.items()},
     )
     own_files = [folder / OWN_FOLDER / f"{id}.py" for id in sorted(own)]
     return Assignment(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ridgemark.exercises import catalogue
 from ridgemark.graders.errors import UsageError
 from ridgemark.graders.exercise import Exercise
 from ridgemark.graders.oracles.interface import Interface, spec_of
@@ -36,11 +37,22 @@ def read_interface(item: TomlTable, exercise: Exercise) -> Interface:
         raise item.wrong("also", f"a list of up to {_MOST_EDITIONS} tables")
     interface, also = _one_way(item, exercise), []
     for number, values in enumerate(editions, 1):
-        edition = item.inner(values, f"also, entry {number}: ").only((*_CALL_KEYS, "beside"))
+        edition = item.inner(values, f"also, entry {number}: ").only((*_CALL_KEYS, "beside", "id"))
         kept = {k: v for k, v in item.values.items() if k != "shares" or "returns" not in values}
         edition.values = {**kept, **values}
-        also.append(_one_way(edition, exercise))
+        other = _other_exercise(edition) if "id" in values else None
+        also.append(_one_way(edition, other or exercise)._replace(exercise=other))
     return interface._replace(also=tuple(also))
+
+
+def _other_exercise(edition: TomlTable) -> Exercise:
+    id = edition.text("id")
+    exercise = catalogue.load(id) if id in catalogue.topics() else None
+    if not isinstance(exercise, Exercise) or "convention" not in edition.values:
+        raise edition.wrong(
+            "id", "a code exercise from `grade list`, with a `convention` beside it"
+        )
+    return exercise
 
 
 def _one_way(item: TomlTable, exercise: Exercise) -> Interface:
@@ -94,10 +106,9 @@ def _functions(item: TomlTable) -> tuple[str, ...]:
 
 def _texts(item: TomlTable, key: str) -> tuple[str, ...]:
     """Return a list of texts. A single one may stand without brackets."""
-    value = item.values.get(key, [])
-    texts = value if isinstance(value, list) else [value]
-    if not all(isinstance(text, str) for text in texts) or len(texts) > _MOST_VALUES:
-        raise item.wrong(key, f"text in quotes, or a list of up to {_MOST_VALUES} of them")
+    texts = item.texts(key)
+    if len(texts) > _MOST_VALUES:
+        raise item.error(key, f"has more than {_MOST_VALUES} entries.")
     named = [text.strip() for text in texts if text.strip().isidentifier() and text != "_"]
     if key in ("function", "returns") and len(set(named)) < len(named):
         raise item.wrong(key, "a list of different names")

@@ -47,6 +47,8 @@ def interface_to_json(interface: Interface) -> dict[str, Any]:
         }
     if interface.convention:
         fields["convention"] = convention_to_json(interface.convention)
+    if interface.exercise:
+        fields["exercise"] = interface.exercise.id
     if interface.also:
         fields["also"] = list(map(interface_to_json, interface.also))
     return fields
@@ -77,5 +79,6 @@ def _interface(fields: dict[str, Any]) -> Interface:
     return interface._replace(
         fixed={key: np.array(v["array"]) if isinstance(v, dict) else v for key, v in fixed},
         convention=interface.convention and convention_from_json(interface.convention),
+        exercise=interface.exercise and catalogue.load(interface.exercise),
         also=tuple(_interface({**other, "also": []}) for other in fields.get("also", ())),
     )

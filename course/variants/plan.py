@@ -72,14 +72,10 @@ class Planner:
     def _common(self) -> bytes:
         assignment = self.assignment
         mode = self.official, self.seed, derive(self._secret, "fingerprint")
-        settings = assignment.title, assignment.rules, assignment.practice_answers
+        rules = assignment.rules._replace(data={})  # Their content counts, but not their place.
+        settings = assignment.title, rules, assignment.practice_answers
         own = (path.read_bytes() for path in assignment.sources[1:])
         return _digest([_engine(), json.dumps([mode, settings]).encode(), *own])
-
-    @cached_property
-    def _data_files(self) -> tuple[tuple[str, bytes], ...]:
-        folder = self.assignment.sources[0].parent
-        return tuple((name, (folder / name).read_bytes()) for name in self.assignment.story.data)
 
     def _task(self, name: str, variant: Variant) -> Task | Answerable:
         entry = self._entries[name]
@@ -105,11 +101,7 @@ class Planner:
             points=entry.points,
             dealt=dealt,
         )
-        if entry.interface.variable:
-            variable = task(seed)
-            variable.data_files = self._data_files
-            return variable
-        if not self.official:
+        if not self.official or entry.interface.variable:
             return task(seed)
         secret = derive(self._secret, "cases", entry.id, convention_to_json(convention), seed)
         return task(secret, practice=task(seed))

@@ -130,6 +130,7 @@ class Caller(NamedTuple):
         return answered._replace(
             replies=list(map(restated, answered.replies)),
             parameters=tuple(own[name] for name in order) if is_callable_so else (),
+            signature=answered.parameters,
         )
 
     def _bounded(self, reply: Reply, case: Case) -> Reply:

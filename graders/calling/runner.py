@@ -42,6 +42,7 @@ class Rules(NamedTuple):
     hints: how much a student is shown of a proven edit: "none", its "line", or the "edit".
     near_miss: the share of its lost points that a function gets back if one edit mends it.
     by_hand: the written and plot items, which staff mark.
+    data: by name, the paths of the course's files, for submissions that come without them.
     """
 
     limits: Limits = Limits()
@@ -52,6 +53,7 @@ class Rules(NamedTuple):
     hints: str = "line"
     near_miss: float = 0
     by_hand: tuple[HandItem, ...] = ()
+    data: Mapping[str, str] = {}
 
 
 class Reply(NamedTuple):
@@ -68,6 +70,7 @@ class Replies(NamedTuple):
     older_numpy: sentences on what the code uses that only an older NumPy has.
     used_refused: whether it computed with a value from a library that is not allowed.
     summary: all that the worker said as it finished, unchecked.
+    signature: under an adapter, the function's parameters; `parameters` then names each input.
     """
 
     replies: list[Reply]
@@ -77,6 +80,7 @@ class Replies(NamedTuple):
     older_numpy: tuple[str, ...] = ()
     used_refused: bool = False
     summary: Mapping[str, Any] = {}
+    signature: tuple[str, ...] = ()
 
 
 class Helpers(Protocol):
@@ -349,7 +353,7 @@ class Runner:
             helpers=setup.helpers.parameters if setup.helpers else {},
             copied=setup.copied,
             refused={"ridgemark", *SOLVING_LIBRARIES} - set(self.rules.libraries),
-            data={**dict(setup.handed_out), **named_data(submission, statements)},
+            data={**dict(setup.handed_out), **named_data(submission, statements, self.rules.data)},
         )
         return program, statements
 

@@ -100,6 +100,11 @@ def _example(
     if caller.setup.helpers:
         # What it returns may be what the oracle told it, about any inputs that it chose.
         differences = [d._replace(yours="not shown") for d in differences]
+    if invocation := caller.invocation(case):
+        from ..adapting.texts import statements
+
+        steps = statements(invocation, caller.function, _source, attempt.replies.signature)
+        return Example("; ".join(steps), tuple(differences))
     arguments = caller.arguments(case)
     names = attempt.replies.parameters[: len(arguments)]
     return Example(call_text(caller.function, names, arguments), tuple(differences))

@@ -17,6 +17,7 @@ class Interface(NamedTuple):
 
     fixed: inputs held at one value, and options for the generator.
     convention: the one that holds for this exercise, if not the student's.
+    exercise: for an edition, the exercise that it poses, if not the entry's.
     also: further complete interfaces that are right too.
     """
 
@@ -34,6 +35,7 @@ class Interface(NamedTuple):
     beside: str = ""
     variable: bool = False
     convention: Any = None
+    exercise: Any = None
     also: tuple["Interface", ...] = ()
 
     @property

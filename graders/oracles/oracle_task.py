@@ -55,21 +55,27 @@ class OracleTask(Task):
         self.settings = [name for name in self.spec.returns if name in held]
         mistakes = [m for m in exercise.mistakes if not m.when or m.when(convention)]
         self.known_mistakes = self._relabelled(mistakes) if self._terms else mistakes
-        edition = partial(OracleTask, exercise, points=points, dealt=dealt)
-        self.editions = [
-            edition(other.convention.restricted(exercise.depends_on), seed, interface=other)
-            if other.convention
-            else edition(convention, seed, interface=other)
-            for other in interface.also
-        ]
-        for number, own in enumerate(self.editions, 2):
-            own.spec = own.spec._replace(id=f"{self.spec.id}, edition {number}")
+        self.editions = [self._edition(n, other) for n, other in enumerate(interface.also, 2)]
         for own, twin in zip(self.editions, practice.editions if practice else ()):
             own.practice = twin
         self.oracle_outputs = tuple(exercise.outputs)
         self.intermediates = exercise.intermediates
         self._mistaken: dict[tuple[Any, ...], Case] = {}
         self._wholes: dict[tuple[Case, str], Expectation] = {}
+
+    def _edition(self, number: int, interface: Interface) -> "OracleTask":
+        exercise = interface.exercise or self.exercise
+        convention = self.convention
+        if interface.convention:
+            convention = interface.convention.restricted(exercise.depends_on)
+        task = OracleTask(
+            *(exercise, convention, self.seed),
+            interface=interface,
+            points=self.spec.points,
+            dealt=self.dealt,
+        )
+        task.spec = task.spec._replace(id=f"{self.spec.id}, edition {number}")
+        return task
 
     def output_of(self, result: str) -> str:
         """Return the name of the exercise's output that one of the task's results comes from."""

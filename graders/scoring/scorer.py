@@ -43,12 +43,7 @@ class Scorer:
     """Scores one submission. `callers` holds a way to call each task, in the assignment's order."""
 
     def __init__(self, callers: Mapping[Task, Caller]) -> None:
-        self._callers = {
-            task: caller._replace(
-                function=in_file(caller.function), setup=Setup(handed_out=task.data_files)
-            )
-            for task, caller in callers.items()
-        }
+        self._callers = {t: c._replace(function=in_file(c.function)) for t, c in callers.items()}
         self._calls: dict[Task, list[Task]] = {}
         self._first_runs: dict[Task, Verdict] = {}
         self._own: dict[Task, Verdict] = {}
@@ -203,7 +198,7 @@ class Scorer:
         caller = self._callers[task]
         stand_ins = StandIns(oracles, caller.runner.clock.alarm)
         aided = self._best_loading(
-            self._best_layout(caller._replace(setup=caller.setup._replace(helpers=stand_ins)))
+            self._best_layout(caller._replace(setup=Setup(helpers=stand_ins)))
         )
         if aided.passed:
             return aided

@@ -75,7 +75,7 @@ class Statement:
     def leave_package(self) -> None:
         """Makes a relative import absolute, for a file that is loaded outside its package."""
         node = self.node
-        if isinstance(node, ast.ImportFrom) and node.level == 1:
+        if isinstance(node, ast.ImportFrom) and (node.level == 1 or (node.level and node.module)):
             whole = ast.ImportFrom(node.module, node.names, 0)
             self.node = ast.copy_location(whole if node.module else ast.Import(node.names), node)
 

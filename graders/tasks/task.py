@@ -66,7 +66,6 @@ class Task(ABC):
 
     practice: for a task whose cases are secret, the same task with cases that may be shown.
     editions: the same task with other ways of calling the function, which are right too.
-    data_files: the course's data by name, for a submission that comes without its own copy.
     settings: inputs that are held fixed, and that the function returns instead of taking them.
     known_mistakes: the exercise's mistakes, for `suspect` to combine. Frozen data has none.
     oracle_outputs: the values that the oracle itself returns, without any extra ones.
@@ -78,7 +77,6 @@ class Task(ABC):
     has_oracle = False
     practice: "Task | None" = None
     editions: "Sequence[Task]" = ()
-    data_files: tuple[tuple[str, bytes], ...] = ()
     settings: Sequence[str] = ()
     known_mistakes: Sequence[Mistake] = ()
     oracle_outputs: Sequence[str] = ()
