@@ -36,22 +36,6 @@ def expectation_for(
     return expectation
 
 
-def equal_to(value: Any) -> Expectation:
-    """Return the usual expectation of a right value, whether it is numbers, text or a structure."""
-    if isinstance(value, float) or (not isinstance(value, dict) and _is_numbers(value)):
-        return Close(value)
-    from .structure_expectations import Same
-
-    return Same(value)
-
-
-def _is_numbers(value: Any) -> bool:
-    try:
-        return np.asarray(value).dtype.kind in "fiub"
-    except ValueError:
-        return False
-
-
 def numeric(value: Any) -> Array | None:
     """Return the value as a float array without axes of length 1, or None if it is not one."""
     try:

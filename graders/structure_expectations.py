@@ -1,13 +1,17 @@
 """Describes a right value that is more than an array of numbers: text, a dictionary, a table."""
 
+from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .expectations import Close, Expectation, equal_to
+from .expectations import Close, Expectation
 from .sandbox.channel import Opaque, with_text_keys
 from .sandbox.labels import Table, is_pandas
+
+# Other text has the right form, so its distance is finite, but beyond any slack.
+_OTHER_TEXT = 1e9
 
 
 class Same(NamedTuple):
@@ -29,6 +33,14 @@ class Same(NamedTuple):
     def complaint(self, value: Any) -> str:
         """Say where the value first differs in more than its numbers, or nothing."""
         return _compared(self.value, value)[1]
+
+
+def equal_to(value: Any) -> Expectation:
+    """Return the usual expectation of a right value, whether it is numbers, text or a structure."""
+    with suppress(ValueError):  # NumPy refuses rows of different lengths.
+        if np.asarray(value).dtype.kind in "fiub":
+            return Close(value)
+    return Same(value)
 
 
 def _compared(right: Any, value: Any) -> tuple[float, str]:
@@ -72,7 +84,3 @@ def _worst(parts: list[tuple[str, Any, Any]]) -> tuple[float, str]:
     found = [(*_compared(right, value), place) for place, right, value in parts]
     distance, complaint, place = max(found, key=lambda part: part[0], default=(0.0, "", ""))
     return distance, complaint and f"has {place} a value that {complaint}"
-
-
-# Other text has the right form, so its distance is finite, but beyond any slack.
-_OTHER_TEXT = 1e9

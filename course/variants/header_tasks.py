@@ -3,14 +3,12 @@
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ridgemark.exercises import catalogue
-from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
-from ridgemark.graders.stored import checked
+from ridgemark.graders.oracles.oracle_task import OracleTask
 
 from ..handout.header import Header
 from .record import convention_from_json, convention_to_json
+from .stored_interface import interface_from_json, interface_to_json
 
 if TYPE_CHECKING:
     from .plan import Plan
@@ -37,30 +35,13 @@ def _recipe(task: Any) -> list[Any] | None:
     return [exercise.id, task.spec.points, interface_to_json(task.interface)]
 
 
-def interface_to_json(interface: Interface) -> dict[str, Any]:
-    """Return an interface as plain data. What is empty is left out, to keep a header short."""
-    fields = {key: value for key, value in interface._asdict().items() if value}
-    if interface.fixed:
-        fields["fixed"] = {
-            name: {"array": value.tolist()} if isinstance(value, np.ndarray) else value
-            for name, value in interface.fixed.items()
-        }
-    if interface.convention:
-        fields["convention"] = convention_to_json(interface.convention)
-    if interface.exercise:
-        fields["exercise"] = interface.exercise.id
-    if interface.also:
-        fields["also"] = list(map(interface_to_json, interface.also))
-    return fields
-
-
 def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
     """Return those of the header's tasks that this catalogue can make, by id."""
     convention, tasks = convention_from_json(header.convention), {}
     for id, recipe in header.tasks.items():
         if recipe and recipe[0] in catalogue.topics():
             name, points, fields = recipe
-            exercise, interface = catalogue.load(name), _interface(fields)
+            exercise, interface = catalogue.load(name), interface_from_json(fields)
             tasks[id] = OracleTask(
                 exercise,
                 (interface.convention or convention).restricted(exercise.depends_on),
@@ -70,15 +51,3 @@ def tasks_from_header(header: Header, seed: int) -> dict[str, OracleTask]:
                 dealt=header.dealt and not interface.convention,
             )
     return tasks
-
-
-def _interface(fields: dict[str, Any]) -> Interface:
-    """Undo `interface_to_json`. Raise ValueError, or the like, on anything else."""
-    interface = checked(Interface, {**fields, "also": []})
-    fixed = interface.fixed.items()
-    return interface._replace(
-        fixed={key: np.array(v["array"]) if isinstance(v, dict) else v for key, v in fixed},
-        convention=interface.convention and convention_from_json(interface.convention),
-        exercise=interface.exercise and catalogue.load(interface.exercise),
-        also=tuple(_interface({**other, "also": []}) for other in fields.get("also", ())),
-    )

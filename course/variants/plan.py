@@ -18,8 +18,8 @@ from ridgemark.graders.tasks.task import Task
 from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment
-from .header_tasks import interface_to_json
 from .record import DealFiles, convention_to_json, derive
+from .stored_interface import interface_to_json
 from .variants import Variant
 
 # Enough for every convention of a dozen exercises.

@@ -11,7 +11,7 @@ import numpy as np
 from ..draw import Decks, Draw
 from ..errors import UsageError, did_you_mean
 from ..exercise import Case, Exercise, Mistake, Undefined
-from ..expectations import Expectation, equal_to
+from ..expectations import Close, Expectation
 from ..report import Finding
 from ..roles import Roles
 from ..tasks.task import CRASH, Suspect, Task
@@ -237,7 +237,7 @@ class OracleTask(Task):
 
     def _on_whole(self, case: Case, result: str) -> Expectation:
         custom = self.exercise.expect.get(self.output_of(result))
-        expectation: Expectation = custom(case) if custom else equal_to(self._whole(case, result))
+        expectation: Expectation = custom(case) if custom else _usual(self._whole(case, result))
         return expectation
 
     def _through(self, inner: Expectation, whole: Any, result: str) -> Expectation:
@@ -275,6 +275,15 @@ class OracleTask(Task):
     def _distorted(self, stack: Sequence[Mistake], case: Case, seen: Case, output: str) -> Any:
         value = self.exercise.output(self.output_of(output), case, seen.result)
         return _after(stack, value, seen, output)
+
+
+def _usual(value: Any) -> Expectation:
+    """Return the expectation on a value for which the exercise declares none."""
+    if isinstance(value, float | int) or (type(value) is np.ndarray and value.dtype.kind in "fiub"):
+        return Close(value)
+    from ..structure_expectations import equal_to
+
+    return equal_to(value)
 
 
 def _after(stack: Sequence[Mistake], value: Any, seen: Case, output: str) -> Any:
