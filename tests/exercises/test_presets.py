@@ -3,7 +3,9 @@
 import json
 
 import pytest
-from support import ROOT, run_grade
+from support import run_grade
+
+from ridgemark.course.assignment.assignment import load_assignment
 
 FROM_ONE = """
 import numpy as np
@@ -40,15 +42,12 @@ def test_classes_from_zero_are_named_as_a_mistake_in_the_octave_edition(tmp_path
 
 
 def test_the_two_editions_differ_only_in_the_numbering():
-    def settings(name):
-        text = (ROOT / "course" / "presets" / f"{name}.toml").read_text(encoding="utf-8")
-        return [line for line in text.splitlines() if not line.startswith(("#", "title"))]
-
-    octave = [line.replace("y_from_one", "y") for line in settings("ng_octave")]
-    octave.remove('returns = ["classes_from_one"]')
-    assert octave == settings("ng")
+    usual, octave = load_assignment("ng"), load_assignment("ng_octave")
+    changed = [a.name for a, b in zip(usual.entries, octave.entries) if repr(a) != repr(b)]
+    assert changed == ["oneVsAll", "predictOneVsAll"]
+    assert octave.rules == usual.rules
 
 
 def test_a_function_that_is_not_graded_is_named(tmp_path):
-    source = "def least_squares(y, tx): pass\ndef mean_squared_error_sgd(*arguments): pass\n"
-    assert "mean_squared_error_sgd" in " ".join(report(source, "epfl", tmp_path)["notes"])
+    source = "def polyFeatures(X, p): pass\ndef costFunction(*arguments): pass\n"
+    assert "costFunction" in " ".join(report(source, "ng", tmp_path)["notes"])
