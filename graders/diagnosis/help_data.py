@@ -62,7 +62,7 @@ def _quantities(task: Task) -> list[Any]:
             continue
         usable = [v for v in values if v is not None and _is_telling(v)]
         # A value that is the same on both cases could be matched by chance.
-        if len(usable) == 2 and not np.array_equal(*usable):
+        if len(usable) == 2 and not np.array_equal(usable[0], usable[1]):
             listed.append([name, *(value.astype(np.float32) for value in usable)])
     return listed[:_MOST_QUANTITIES]
 

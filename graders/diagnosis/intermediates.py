@@ -34,6 +34,14 @@ class _Expression(NamedTuple):
     is_variable: bool
 
 
+class _Quantity(NamedTuple):
+    """A right intermediate value on each case, with the output that it is a term of, if any."""
+
+    name: str
+    output: str
+    values: list[Array]
+
+
 def how_far_right(attempt: Attempt, outputs: Collection[str]) -> list[str]:
     """Return sentences on the right intermediate values, and on the first that is missing.
 
@@ -44,6 +52,11 @@ def how_far_right(attempt: Attempt, outputs: Collection[str]) -> list[str]:
     if caller.setup.helpers or attempt.cut_short:
         return []
     quantities = list(_quantities(attempt, outputs))
+    # Quantities that name no output lead to the first, and say nothing of a later one's own fault.
+    if next(iter(attempt.wrong)) not in outputs and not any(
+        q.output in outputs for q in quantities
+    ):
+        return []
     recorder = _Recorder()
     if not quantities or not (patches := recorder.patches(attempt)):
         return []
@@ -58,13 +71,13 @@ def how_far_right(attempt: Attempt, outputs: Collection[str]) -> list[str]:
         rows = [1, 1]
     told: dict[_Expression, str] = {}
     missing, is_term_missing = "", False
-    for name, is_term, values in quantities:
+    for name, output, values in quantities:
         if match := _best_match(recorder.expressions, logs, values, rows):
             told.setdefault(match[0], f"is the right {name}{match[1]}")
             # Right code can go round an earlier quantity, but not round a term of its result.
             missing = missing if is_term_missing else ""
-        elif not missing or (is_term and not is_term_missing):
-            missing, is_term_missing = name, is_term
+        elif not missing or (output and not is_term_missing):
+            missing, is_term_missing = name, bool(output)
     lines = [
         f"`{expression.text}` on {_place(attempt, expression.location)} {words}."
         for expression, words in list(told.items())[-_MOST_TOLD:]
@@ -74,20 +87,19 @@ def how_far_right(attempt: Attempt, outputs: Collection[str]) -> list[str]:
     return lines
 
 
-def _quantities(
-    attempt: Attempt, outputs: Collection[str]
-) -> Iterator[tuple[str, bool, list[Array]]]:
-    """Yield each quantity that bears on the outputs, whether it names one, and its values."""
+def _quantities(attempt: Attempt, outputs: Collection[str]) -> Iterator[_Quantity]:
+    """Yield each quantity that bears on the outputs."""
     for label, *values in help_part(attempt.task, "quantities") or ():
         output, _, name = printable(label, 100).rpartition(": ")
         if output in outputs or output not in attempt.wrong:
-            yield name, bool(output), [np.asarray(value, float) for value in values]
+            yield _Quantity(name, output, [np.asarray(value, float) for value in values])
 
 
 def _place(attempt: Attempt, location: Location) -> str:
     submission = attempt.caller.runner.graph.submission
-    is_plain = location.cell is None and location.file == submission.main.file
-    return f"line {location.line}" if is_plain else str(location)
+    cell = "" if location.cell is None else f" of cell {location.cell}"
+    file = "" if location.file == submission.main.file else f" of {location.file}"
+    return f"line {location.line}{cell}{file}"
 
 
 class _Recorder(ast.NodeTransformer):
@@ -99,7 +111,8 @@ class _Recorder(ast.NodeTransformer):
 
     def patches(self, attempt: Attempt) -> list[Patch]:
         """Return the rewritten function, and the functions that it uses."""
-        runner, patches = attempt.caller.runner, []
+        runner = attempt.caller.runner
+        patches: list[Patch] = []
         for statement, module in runner.graph.reach(attempt.caller.function).statements.items():
             is_last = all(module.binders[name][-1] is statement for name in statement.binds)
             is_own = is_last and not module.file.endswith("(stand-in)")

@@ -11,6 +11,7 @@ from ..expectations import Close, Partition, numeric
 from ..report import Finding
 from ..sandbox.labels import in_order_of
 from ..scoring.attempt import Attempt
+from ..scoring.tolerance import wrong_cases
 from ..tasks.task import Task
 
 # In tolerances: a tenth of a percent.
@@ -143,15 +144,20 @@ def malformed(attempt: Attempt, output: str) -> tuple[Finding, ...]:
 
 def wrong_entry(attempt: Attempt, output: str) -> str:
     """Return a sentence if one end of a vector is all that is wrong, or all that is right."""
-    pairs = [(yours, right) for yours, right, _ in _pairs(attempt, output)]
-    if not pairs or any(right.ndim != 1 for _, right in pairs):
+    pairs = _pairs(attempt, output)
+    if not pairs or any(right.ndim != 1 for _, right, _ in pairs):
         return ""
+
+    def is_right(part: slice) -> bool:
+        distances = [Close(right[part]).distance(yours[part]) for yours, right, _ in pairs]
+        return not wrong_cases(distances, [case for _, _, case in pairs])
+
     for part, sentence in (
         (slice(1, None), "Only entry 0 differs."),
         (slice(-1), "Only the last entry differs."),
-        (slice(1), "Entry 0 is right; the others differ."),
+        (slice(1), "Entry 0 is right."),
     ):
-        if all(Close(right[part]).distance(yours[part]) <= 1 for yours, right in pairs):
+        if is_right(part):
             return sentence
     return ""
 
