@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -152,6 +153,10 @@ def shown(value: Any, digits: int = 4, depth: int = 4) -> str:
         return printable(f"[{', '.join(items)}]", 600)
     if isinstance(value, list):
         return "[…]"
+    if isinstance(value, dict) and depth:
+        pairs = islice(value.items(), _MOST_ENTRIES)
+        items = [f"{shown(key, digits, 0)}: {shown(v, digits, depth - 1)}" for key, v in pairs]
+        return printable(f"{{{', '.join(items)}}}", 600)
     if isinstance(value, dict):
         return "a dict"
     return printable(repr(value), 60)

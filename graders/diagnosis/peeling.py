@@ -95,7 +95,7 @@ class _Search:
 
     def __init__(self, attempt: Attempt, output: str, singles: Sequence[Suspect]) -> None:
         self._attempt, self._output, self._task = attempt, output, attempt.task
-        self._singles = [_remembering(suspect) for suspect in singles]
+        self._singles = singles
         self._slots = help_part(self._task, "slots") or {}
         wrong, self._telling = wrong_value_cases(attempt, output), telling_cases(self._task)
         self._index = next((i for i in self._telling if i in wrong), wrong[len(wrong) // 2])
@@ -153,7 +153,8 @@ class _Search:
         return expected.census(value) if isinstance(expected, Partition) else value
 
     def _rescalings(self) -> list[_Rescaling]:
-        stored = help_part(self._task, "rescalings") or {}
+        # With an oracle this is only the quick search, which has no time to work them out.
+        stored = self._task.further_help("rescalings") or {}
         findings = {s.findings[0].id: s.findings[0] for s in reversed(self._singles)}
         listed = [_Rescaling(findings[id], *rest) for id, rest in stored.items() if id in findings]
         # Under a negative penalty or step, a loop that waits for a tolerance need never end.
@@ -262,17 +263,6 @@ class _Search:
             if not attempt.wrong[self._output]:
                 return first
         return first_match(attempt, self._output, fitting)
-
-
-def _remembering(suspect: Suspect) -> Suspect:
-    outcomes: dict[int, Any] = {}
-
-    def on(index: int) -> Any:
-        if index not in outcomes:
-            outcomes[index] = suspect.on(index)
-        return outcomes[index]
-
-    return suspect._replace(on=on)
 
 
 def _ratio(wrong: Array, right: Array) -> float:

@@ -1,6 +1,7 @@
 """Names a mistake only when it reproduces the student's output on every case."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 
 from ..exercise import Mistake
@@ -53,7 +54,7 @@ def find_mistakes(
         if len(suspect.findings) > 1:
             stacks = chain([suspect], suspects)
             break
-        singles.append(suspect)
+        singles.append(suspect._replace(on=cache(suspect.on)))
     if found := first_match(attempt, output, singles) or _inferred(attempt, output):
         return found
 

@@ -5,6 +5,7 @@ import pytest
 
 from ridgemark import reference
 from ridgemark.exercises import catalogue, notation
+from ridgemark.graders.diagnosis.example import shown
 from ridgemark.reference import PRESETS
 
 CHAIN = ("sigmoid", "logistic_cost", "logistic_gd", "one_vs_all")
@@ -135,3 +136,7 @@ def test_a_loss_that_is_right_for_wrong_weights_is_not_blamed(graded):
             return w, np.mean((y - tx @ w) ** 2) / 2
     """
     assert "loss: It is right for the w that is returned" in graded("epfl", source).message
+
+
+def test_a_dict_is_shown_with_its_items():
+    assert shown({"w": np.array([0.5, 1 / 3]), "b": 2.0}) == "{'w': [0.5, 0.3333], 'b': 2}"

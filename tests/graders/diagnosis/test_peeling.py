@@ -12,6 +12,7 @@ from ridgemark.graders.tasks.frozen_task import deflate, inflate
 NEEDS_ORACLE = {
     "cv_error-all-rows-and-rss",
     "lasso_cd-bias-half-no-abs",
+    "ridge_gd-three-deep",
     "select_lambda-last-fold-no-refit",
     "select_lambda-last-fold-no-refit-again",
 }
