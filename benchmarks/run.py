@@ -11,7 +11,16 @@ import click
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # The core exercises and the platforms' layouts are shared with the tests.
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-MODULES = ("submission", "interfaces", "sheets", "classrun", "bundles", "similarity", "marking")
+MODULES = (
+    "submission",
+    "interfaces",
+    "sheets",
+    "classrun",
+    "bundles",
+    "similarity",
+    "marking",
+    "mending",
+)
 
 
 @click.command(help=__doc__)
