@@ -25,7 +25,7 @@ def code_fingerprint(sources: Sequence[HandinReading], plan: Plan, report: Repor
     # Our own starters hold no operation, so only the course's modules have to be left out.
     return fingerprint(
         [statement for file in files for statement in file.statements],
-        {name.partition(".")[0] for task in plan.tasks for name in task.spec.functions},
+        {name for task in plan.tasks for name in task.spec.functions},
         plan.rules.stand_ins.values(),
         earned=report.score > 0,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ridgemark.graders.report import Location, Result, Status
+from ridgemark.graders.source.names import in_file
 
 from ..assignment.assignment import Assignment
 from ..output.plain_text import feedback, main_place, note_lines
@@ -94,8 +95,10 @@ def _place(comment: Comment) -> Location:
 
 
 def _definition(result: Result, marked: HandinResult) -> Location | None:
-    name = result.id.partition(".")[0]
+    name = in_file(result.id).rpartition(".")[2]
     blocks = [block for block in marked.code.blocks if block.name == name]
+    # Several files or classes may have a function of this name.
+    blocks.sort(key=lambda block: bool(result.location and block.holds(result.location)))
     return Location(blocks[-1].file, blocks[-1].first, blocks[-1].cell) if blocks else None
 
 

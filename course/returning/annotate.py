@@ -61,7 +61,8 @@ def _commented(text: str, notes: Sequence[Note]) -> str:
     """Return code with each note as a comment, as near above its line as a comment can stand."""
     lines = _LINE.findall(text)
     newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
-    gaps, inserted = _gaps(lines), defaultdict[int, list[str]](list)
+    gaps = _gaps(lines[: max([2, *(note.line for note in notes)])])
+    inserted: dict[int, list[str]] = defaultdict(list)
     for note in notes:
         gap = gaps[max(0, bisect_right(gaps, note.line - 1) - 1)]
         following = "".join(lines[gap : gap + 1])

@@ -19,10 +19,11 @@ from numpy.typing import NDArray
 
 from ridgemark.graders.report import Location
 from ridgemark.graders.source.answers import is_written
+from ridgemark.graders.source.names import in_file
 from ridgemark.graders.source.salvage import script_pieces
 from ridgemark.graders.source.statement import Origin, Statement
 
-from .structure import CONSTANT, OWN, OWN_MODULE, Value, Walk, imported
+from .structure import CONSTANT, OWN, OWN_MODULE, Value, Walk, imported, members_of
 
 # A sigmoid has eight features. Honest students do hand in the same file if it holds so little.
 _LEAST_WORK = 12
@@ -32,7 +33,7 @@ _RECORD = np.dtype([("feature", "<u4"), ("line", "<u2")])
 
 
 class Block(NamedTuple):
-    """One top-level statement, which is usually a function.
+    """One method or top-level statement, which is usually a function.
 
     first, last: its lines in the file or cell. packed: its features and their lines, as text.
     code: its text, to show. Past a limit for the whole submission, it is cut short.
@@ -82,18 +83,21 @@ def fingerprint(
 ) -> Fingerprint:
     """Return the fingerprint of the top-level statements of all of one student's files.
 
-    `answers` are the names that are graded. `given` is the text of each script that the course
-    handed out, such as the starter and helper modules; what they hold is left out. `earned` is
-    whether the work earned any points, which no starter does.
+    `answers` are the graded names, as a `Spec` has them. `given` is the text of each script that
+    the course handed out, such as helper modules; what they hold is left out. `earned` is whether
+    the work earned any points, which no starter does.
     """
-    graded = [s for s in statements if not s.binds.isdisjoint(answers) and not s.is_import]
+    code = _Code(statements)
+    # A method is found by its own name, as the class that is graded may inherit it.
+    names = {in_file(name).rpartition(".")[2] for name in answers}
+    graded = [part for part, own in code.parts.items() if own & names and not part.is_import]
     written = list(filter(is_written, graded))
     if not earned and _may_be_starter(graded, written):
         written = []
     handed_out = frozenset().union(*map(_features_of_script, given))
     # An answer without features still has a block, as feedback shows its code.
     features: dict[Statement, list[tuple[int, int]]] = {statement: [] for statement in graded}
-    for statement, walk in _walks(statements, written):
+    for statement, walk in code.walks(written):
         if own := [record for record in walk.features if record[0] not in handed_out]:
             features[statement] = own
     blocks, size, room = [], 0, _MOST_CHARACTERS
@@ -131,33 +135,48 @@ def _may_be_starter(graded: Sequence[Statement], written: Sequence[Statement]) -
 
 @lru_cache(maxsize=16)
 def _features_of_script(text: str) -> frozenset[int]:
-    statements = script_statements(text)
-    walks = _walks(statements, statements)
+    code = _Code(script_statements(text))
+    walks = code.walks(list(code.parts))
     return frozenset(feature for _, walk in walks for feature, _ in walk.features)
 
 
-def _walks(
-    statements: Sequence[Statement], roots: Sequence[Statement]
-) -> Iterator[tuple[Statement, Walk]]:
-    """Yield the walk of each root, and of each statement that defines something that they use."""
-    binders = defaultdict(list)
-    for statement in statements:
-        for name in statement.binds:
-            binders[name].append(statement)
-    outer, members = _outer_values(statements), _methods(statements)
-    pending, seen = list(roots), set(roots)
-    for statement in pending:
-        if statement.node is None:
-            continue
-        try:
-            walk = Walk(statement.node, outer, members)
-        except RecursionError:  # An expression with hundreds of terms is data, not an answer.
-            continue
-        yield statement, walk
-        for name in sorted(walk.reads):
-            fresh = [binder for binder in binders.pop(name, ()) if binder not in seen]
-            seen.update(fresh)
-            pending += fresh
+class _Code:
+    """All of one student's code. `parts` are its statements, each with the names that lead to it.
+
+    A class is taken method by method, since a course often supplies some of them.
+    """
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self._outer, self._members = _outer_values(statements), set[str]()
+        self.parts: dict[Statement, set[str]] = {}
+        for statement in statements:
+            if not isinstance(statement.node, ast.ClassDef):
+                self.parts[statement] = statement.binds
+                continue
+            self._members |= members_of(statement.node)
+            for node in statement.node.body:
+                member = Statement(statement.origin, node.lineno, node)
+                self.parts[member] = statement.binds | member.binds
+
+    def walks(self, roots: Sequence[Statement]) -> Iterator[tuple[Statement, Walk]]:
+        """Yield the walk of each root, and of each part that defines something that they use."""
+        binders = defaultdict(list)
+        for part, names in self.parts.items():
+            for name in names:
+                binders[name].append(part)
+        pending, seen = list(roots), set(roots)
+        for part in pending:
+            if part.node is None:
+                continue
+            try:
+                walk = Walk(part.node, self._outer, self._members)
+            except RecursionError:  # An expression with hundreds of terms is data, not an answer.
+                continue
+            yield part, walk
+            for name in sorted(walk.reads):
+                fresh = [binder for binder in binders.pop(name, ()) if binder not in seen]
+                seen.update(fresh)
+                pending += fresh
 
 
 def _outer_values(statements: Sequence[Statement]) -> dict[str, Value]:
@@ -174,11 +193,6 @@ def _outer_values(statements: Sequence[Statement]) -> dict[str, Value]:
             case _:
                 own.update(dict.fromkeys(statement.binds, OWN))
     return {name: value for node in imports for name, value in imported(node, own).items()} | own
-
-
-def _methods(statements: Sequence[Statement]) -> set[str]:
-    classes = (s.node for s in statements if isinstance(s.node, ast.ClassDef))
-    return {m.name for node in classes for m in node.body if isinstance(m, ast.FunctionDef)}
 
 
 def _block(statement: Statement, features: Sequence[tuple[int, int]], room: int) -> Block:

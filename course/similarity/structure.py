@@ -34,7 +34,7 @@ class Walk:
 
     outer: the value of each name that the student's files define or import.
     members: the methods and attributes that the student named, and so could rename.
-    features: each is a hash and a line. reads: the outer names that were used.
+    features: each is a hash and a line. reads: the outer names and members that were used.
     """
 
     def __init__(self, node: ast.stmt, outer: Mapping[str, Value], members: set[str]) -> None:
@@ -91,8 +91,10 @@ class Walk:
         if owner is OWN_MODULE:
             self.reads.add(node.attr)
             return self._outer.get(node.attr, OWN)
-        label = "<member>" if node.attr in self._members else node.attr
-        return self._operation(label, [owner], node)
+        if node.attr in self._members:
+            self.reads.add(node.attr)
+            return self._operation("<member>", [owner], node)
+        return self._operation(node.attr, [owner], node)
 
     def _binary(self, node: ast.BinOp) -> Value:
         return self._arithmetic(node, self._visit(node.left), self._visit(node.right))
@@ -198,18 +200,23 @@ class Walk:
         return OWN
 
     def _class(self, node: ast.ClassDef) -> Value:
-        self._members = self._members | {
-            inner.name if isinstance(inner, ast.FunctionDef) else inner.attr
-            for inner in ast.walk(node)
-            if isinstance(inner, ast.FunctionDef)
-            or (isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store))
-        }
-        for base in node.bases:
-            self._visit(base)
+        self._members = self._members | members_of(node)
+        around = self._locals
         for statement in node.body:
+            self._locals = dict(around)  # A method does not see the names of its class's body.
             self._visit(statement)
-            self._locals = {}  # A method does not see the names of its class's body.
+        self._locals = around | {node.name: OWN}
         return OWN
+
+
+def members_of(node: ast.ClassDef) -> set[str]:
+    """Return the names of the methods that a class defines and of the attributes that it sets."""
+    return {
+        inner.name if isinstance(inner, ast.FunctionDef) else inner.attr
+        for inner in ast.walk(node)
+        if isinstance(inner, ast.FunctionDef)
+        or (isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store))
+    }
 
 
 def imported(node: ast.Import | ast.ImportFrom, own: Mapping[str, Value]) -> dict[str, Value]:

@@ -45,6 +45,26 @@ def test_what_the_course_gave_is_left_out(work):
     assert [block.name for block in found.blocks] == ["ridge"]
 
 
+def test_a_method_is_taken_without_the_rest_of_its_class():
+    text = """\
+class Base:
+    def search(self, lams):
+        return min((self.loss(lam) + 1) * 2 for lam in lams)
+    def gram(self, X):
+        return X.T @ X + self.lam * np.eye(X.shape[1])
+    def fit(self, X, y):
+        {}
+class Model(Base):
+    pass
+"""
+    solved, starter = (
+        fingerprint(script_statements(text.format(body)), ["model.py:Model.fit"])
+        for body in ("self.w = np.linalg.solve(self.gram(X), X.T @ y)", "raise NotImplementedError")
+    )
+    assert solved.digest and [block.name for block in solved.blocks] == ["fit", "gram"]
+    assert not starter.digest and not starter.features()
+
+
 def test_a_starter_has_nothing_even_if_we_do_not_know_it(work):
     stub = "def ridge(X, y, lam):\n    w = np.zeros(X.shape[1])\n    return w\n"
     found = work("a", NUMPY + HELPER + stub + "gram(np.eye(2), 1)\n").code
