@@ -9,6 +9,7 @@ from support import ROOT, run_grade
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = Manual(ROOT / "docs")
+READY = ROOT / "templates" / "new" / "ready"
 
 
 @pytest.mark.parametrize("page", MANUAL.pages_with_programs())
@@ -16,9 +17,9 @@ def test_a_pages_programs_run(page, tmp_path):
     MANUAL.run(page, tmp_path)
 
 
-@pytest.mark.parametrize("name", MANUAL.assignments())
-def test_an_example_assignment_is_dealt(name, tmp_path):
-    deal_example(MANUAL.examples / name, tmp_path)
+@pytest.mark.parametrize("name", sorted(path.name for path in READY.glob("*.toml")))
+def test_a_ready_made_assignment_is_dealt(name, tmp_path):
+    deal_example(READY / name, tmp_path)
 
 
 def test_the_readme_shows_what_the_example_prints():

@@ -86,11 +86,13 @@ def common_files(
         wheel = build_wheel(Path(folder), student=student)
         files = {wheel.name: wheel.read_bytes()}
     modules = {*_USUAL, *assignment.rules.libraries}
+    for_data: list[str] = []
     if not student:
         modules.update(_own_imports(assignment))
-    files["requirements.txt"] = "".join(
-        f"{line}\n" for line in _requirements(modules, student)
-    ).encode()
+        items = (assignment.load(entry.id) for entry in assignment.entries)
+        for_data = [name for item in items for name in getattr(item, "packages", ())]
+    lines = dict.fromkeys([*_requirements(modules, student), *for_data])
+    files["requirements.txt"] = "".join(f"{line}\n" for line in lines).encode()
     files[SETTINGS_FILE] = json.dumps(settings._asdict(), indent=2).encode() + b"\n"
     return files, wheel.name
 

@@ -1,4 +1,4 @@
-"""Grades a file, or the notebook that is running, from Python."""
+"""Grades a file or the running notebook from Python, and runs a sheet's experiments."""
 
 import ast
 import atexit
@@ -15,7 +15,7 @@ from ridgemark.graders.report import Report
 from ridgemark.graders.sandbox.launcher import Launcher
 from ridgemark.graders.source.files import Folder
 from ridgemark.graders.source.notebook import Cell
-from ridgemark.graders.source.submission import Submission
+from ridgemark.graders.source.submission import Submission, open_submission
 
 from ..output.plain_text import report_text
 from .grade_file import grade_file, grade_submission
@@ -53,7 +53,7 @@ def check(
     *only: str, assignment: str | None = None, student: str | None = None, deep: bool = False
 ) -> None:
     """Grade the cells that this notebook has run, saved or not, and print the report."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = _shell()
     if shell is None:
         raise UsageError("check() works in a notebook. For a file, call grade(path).")
     try:
@@ -66,6 +66,35 @@ def check(
         print(error, file=sys.stderr)
     else:
         print(report_text(report))
+
+
+def experiment(id: str) -> None:
+    """Run an experiment of the sheet with the caller's functions, and show its plot and table.
+
+    A notebook shows the plot; a script saves it as ID.png beside itself. A function that is
+    missing or wrong is named, and nothing is raised.
+    """
+    from .experiments import run_experiment
+
+    names = sys._getframe(1).f_globals
+    script = Path(names["__file__"]) if "__file__" in names else None
+    folder = script.parent if script else Path.cwd()
+    try:
+        if script and script.suffix == ".py":
+            submission = open_submission(script, ())
+        elif shell := _shell():
+            script, submission = None, Submission("notebook", _cells_run(shell), Folder(folder))
+        else:
+            raise UsageError("experiment() works in a script or in a notebook.")
+        with _launcher() as launcher:
+            run_experiment(id, names, submission, launcher, folder, in_notebook=script is None)
+    except RidgemarkError as error:
+        print(error)
+
+
+def _shell() -> Any:
+    """Return the running notebook's shell, or None."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 @contextmanager

@@ -25,8 +25,10 @@ def verify_question(question: Question, conventions: Sequence[Any], draws: int) 
 
     It is drawn under each of the conventions that it can tell apart.
     """
+    if question.uses:
+        draws = max(draws // 10, min(draws, 60))  # An experiment fits many models on each draw.
     problems: dict[str, str] = {}
-    for convention in dict.fromkeys(c.restricted(question.objectives) for c in conventions):
+    for convention in dict.fromkeys(c.restricted(question.depends_on) for c in conventions):
         under = f", under {convention.describe(question.objectives)}" if question.objectives else ""
         for problem, evidence in _problems(question, convention, draws):
             problems.setdefault(problem, f"{problem} ({evidence}{under})")

@@ -16,6 +16,7 @@ from .answer_key import Number as Number
 from .answer_key import Option as Option
 from .answer_key import Wrong as Wrong
 from .answers import Blank
+from .experiment_file import file_name
 from .marking import mark
 
 MOST_REDRAWS = 500
@@ -26,6 +27,7 @@ class Posed(NamedTuple):
 
     statement, working: finished Markdown with $LaTeX$.
     figure: SVG. data_file: a file's name and text.
+    run: the code that runs an experiment, with which its `starter` begins.
     """
 
     statement: str
@@ -34,6 +36,7 @@ class Posed(NamedTuple):
     starter: str
     figure: str | None = None
     data_file: tuple[str, str] | None = None
+    run: str = ""
 
 
 class Drawn(NamedTuple):
@@ -68,6 +71,8 @@ class Question(NamedTuple):
     statement, working: Jinja2 sources of Markdown with $LaTeX$.
     objectives: which of the convention's objectives the answer depends on.
     notation: further names for the texts, from the convention.
+    uses, options, packages: set by `experiment`, to the exercises that it calls, the convention's
+        options that they follow, and the packages that its data needs.
     """
 
     id: str
@@ -78,21 +83,24 @@ class Question(NamedTuple):
     objectives: tuple[str, ...] = ()
     notation: Callable[[Any], Mapping[str, Any]] | None = None
     points: float = 2
+    uses: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+
+    @property
+    def depends_on(self) -> tuple[str, ...]:
+        """The convention's objectives and options that the answer depends on."""
+        return (*self.objectives, *self.options)
 
     @property
     def kind(self) -> str:
         """The word that tells it from a code exercise."""
         return "question"
 
-    @property
-    def uses(self) -> tuple[str, ...]:
-        """The exercises that its key needs, of which there are none."""
-        return ()
-
     def draw(self, seed: int, convention: Any) -> Drawn:
         """Return the first numbers from this seed on which no known mistake looks right."""
         stream, causes = Random(f"{seed}/{self.id}"), list[str]()
-        course = convention.restricted(self.objectives)
+        course = convention.restricted(self.depends_on)
         draw = Draw(lambda options: int(stream.random() * options), stream, course, {}, False)
         for _ in range(MOST_REDRAWS):
             if (values := self.generate(draw)) is None:
@@ -107,25 +115,33 @@ class Question(NamedTuple):
         cause = max(causes, key=causes.count)
         raise UsageError(f"{self.id} has no usable numbers in {MOST_REDRAWS} draws: {cause}.")
 
-    def pose(self, seed: int, convention: Any) -> Posed:
-        """Return the question as the student with this seed reads it, with its working."""
+    def pose(self, seed: int, convention: Any, drawn: Drawn | None = None) -> Posed:
+        """Return the question as the student with this seed reads it, with its working.
+
+        `drawn` saves drawing it again.
+        """
         from . import question_text as text
 
-        values, keys, _ = drawn = self.draw(seed, convention)
-        notation = self.notation(convention.restricted(self.objectives)) if self.notation else {}
+        values, keys, _ = drawn = drawn or self.draw(seed, convention)
+        run = text.run_experiment(self.id) if self.uses else ""
+        starter = text.starter(self.id, [key.blank for key in keys])
+        notation = self.notation(convention.restricted(self.depends_on)) if self.notation else {}
         names = {**notation, **values}
         return Posed(
             statement=text.statement(self.id, text.render(self.statement, names), keys),
             working=text.render(self.working, names),
             answer_source=text.assignment(self.id, [key.source(key.value) for key in keys]),
-            starter=text.starter(self.id, [key.blank for key in keys]),
+            starter=f"{run}\n\n{starter}" if run else starter,
             figure=values["figure"]() if "figure" in values else None,
             data_file=drawn.data_file,
+            run=run,
         )
 
 
 class QuestionTask:
     """One student's question. Without `reveal` it holds no key, and checks only the form."""
+
+    _experiment: Drawn | None = None
 
     def __init__(
         self,
@@ -136,10 +152,13 @@ class QuestionTask:
         points: float | None = None,
         reveal: bool,
     ) -> None:
-        self._pose = partial(question.pose, seed, convention)
         drawn = question.draw(seed, convention)
+        self._pose = partial(question.pose, seed, convention, drawn)
         worth = question.points if points is None else points
-        self._hold(question.id, worth, [key.blank for key in drawn.keys], drawn.data_file)
+        # An experiment's file takes long to make, and few answers read it.
+        data_file = None if question.uses else drawn.data_file
+        self._hold(question.id, worth, [key.blank for key in drawn.keys], data_file)
+        self._experiment = drawn if question.uses else None
         self.keys: Sequence[Key] = drawn.keys if reveal else ()
 
     def _hold(
@@ -155,7 +174,10 @@ class QuestionTask:
 
     def mark(self, runner: Runner, helpers: Helpers | None = None) -> Result:
         """Read the student's answer, and mark it."""
-        return mark(runner, self.spec, self.blanks, self.keys, self._data_file, helpers)
+        data_file = self._data_file
+        if self._experiment and file_name(self.spec.id) in runner.graph.submission.text:
+            data_file = self._experiment.data_file
+        return mark(runner, self.spec, self.blanks, self.keys, data_file, helpers)
 
     def to_json(self) -> dict[str, Any]:
         """Return the task as plain data, for a practice file."""

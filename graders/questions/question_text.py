@@ -69,3 +69,8 @@ def starter(id: str, blanks: Sequence[Blank]) -> str:
     """Return the line that a student fills in."""
     names = ", ".join(blank.name for blank in blanks)
     return f"{id} = None  # {blanks[0].wanted if len(blanks) == 1 else f'({names})'}"
+
+
+def run_experiment(id: str) -> str:
+    """Return the code that runs an experiment."""
+    return f'from ridgemark.course import experiment\n\nexperiment("{id}")'

@@ -66,16 +66,15 @@ def test_git_takes_the_record_but_not_the_secret_or_keys(tmp_path):
     assert seen.split() == b".gitignore assignment.dealt.json assignment.toml roster.csv".split()
 
 
-def test_the_examples_show_every_ready_made_assignment():
-    shown = sorted(path.stem for path in (ROOT / "examples").glob("*.toml"))
-    assert shown == ready_made() == ["classification", "regularization", "sparsity", "validation"]
+def test_there_are_four_ready_made_assignments():
+    assert ready_made() == ["classification", "regularization", "sparsity", "validation"]
 
 
 @pytest.mark.parametrize("name", ready_made())
 def test_a_ready_made_assignment_only_builds_on_what_came_before(tmp_path, name):
     write_course(tmp_path, name)
     assignment = load_assignment(tmp_path)
-    assert assignment.entries == load_assignment(ROOT / "examples" / f"{name}.toml").entries
+    assert assignment.entries == load_assignment(ROOT / f"templates/new/ready/{name}.toml").entries
     ids = [entry.id for entry in assignment.entries]
     for place, id in enumerate(ids):
         assert not set(assignment.load(id).uses) & set(ids[place:])

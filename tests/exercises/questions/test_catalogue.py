@@ -18,7 +18,7 @@ from ridgemark.graders.report import Result
 from ridgemark.reference import Convention, Objective
 from ridgemark.reference.convention import SCALES
 
-IDS = [id for id, topic in catalogue.topics().items() if topic == "questions"]
+IDS = [id for id in catalogue.topics() if id.startswith("q_")]
 GOLDEN = Path(__file__).with_name("golden.json")
 every_question = pytest.mark.parametrize("question", [catalogue.load(id) for id in IDS], ids=IDS)
 

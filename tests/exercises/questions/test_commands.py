@@ -13,7 +13,7 @@ from ridgemark.exercises import catalogue
 from ridgemark.graders.questions.marking import WELL_FORMED
 from ridgemark.reference import Convention
 
-IDS = [id for id, topic in catalogue.topics().items() if topic == "questions"]
+IDS = [id for id in catalogue.topics() if id.startswith("q_")]
 TOTAL = sum(catalogue.load(id).points for id in IDS)
 
 

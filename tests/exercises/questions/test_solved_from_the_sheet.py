@@ -361,7 +361,7 @@ def q_own_data(sheet):
 
 
 @pytest.mark.parametrize("draws", [12, pytest.param(300, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("id", [id for id, at in catalogue.topics().items() if at == "questions"])
+@pytest.mark.parametrize("id", [id for id in catalogue.topics() if id.startswith("q_")])
 def test_the_key_is_what_the_sheet_asks_for(id, draws):
     question, courses = catalogue.load(id), list(CONVENTIONS.values())
     for seed in range(draws):
