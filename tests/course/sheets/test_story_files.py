@@ -160,3 +160,10 @@ def test_an_override_that_drops_the_passages_is_pointed_out(course):
     course.write("assignment.toml", 'exercises = [{ text = "First." }, "sigmoid"]')
     course.write("templates/sheets/sheet.html.j2", "{{ title }}")
     assert "leaves out the text between problems" in " ".join(course.printed().done.stdout.split())
+
+
+def test_official_grading_gives_code_the_data_that_was_not_handed_in(told, tmp_path):
+    source = "import numpy as np\nrooms, _ = np.loadtxt('prices.csv', delimiter=',', skiprows=1)\n"
+    source += "def sigmoid(z):\n    return (rooms - 2) / (1 + np.exp(-z))\n"
+    (tmp_path / "submit.py").write_text(source)
+    assert told.graded(tmp_path / "submit.py", told.plan(official=True)).score == 5
