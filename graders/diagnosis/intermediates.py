@@ -75,7 +75,8 @@ def how_far_right(attempt: Attempt, outputs: Collection[str]) -> list[str]:
         if match := _best_match(recorder.expressions, logs, values, rows):
             told.setdefault(match[0], f"is the right {name}{match[1]}")
             # Right code can go round an earlier quantity, but not round a term of its result.
-            missing = missing if is_term_missing else ""
+            if not (is_term_missing and output):
+                missing, is_term_missing = "", False
         elif not missing or (output and not is_term_missing):
             missing, is_term_missing = name, bool(output)
     lines = [

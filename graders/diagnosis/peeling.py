@@ -1,9 +1,8 @@
 """Finds several mistakes at once without an oracle, by peeling them off one at a time.
 
 A mistake that rescales an argument is undone by calling the code with the opposite change. One
-that scales the result, or adds a term to it, is undone by arithmetic on the single mistakes'
-values. What is left must be a single mistake, on every case, or one of the pairs whose
-fingerprints a practice file holds.
+that scales the result is undone by arithmetic on the single mistakes' values. What is left must be
+a single mistake, on every case, or one of the pairs whose fingerprints a practice file holds.
 """
 
 from collections.abc import Iterator, Sequence
@@ -61,18 +60,13 @@ class _Undoing:
 
 
 class _Layer(NamedTuple):
-    """A single mistake, read as raising the result to a power and scaling it.
-
-    With a power of 0, it adds a term instead.
-    """
+    """A single mistake, read as raising the result to a power and scaling it."""
 
     suspect: Suspect
     power: float
 
     def applied(self, value: Any, right: Array, wrong: Array) -> Any:
         """Return what becomes of a value, given that the right one becomes the wrong one."""
-        if not self.power:
-            return value + wrong - right
         return _ratio(wrong, right**self.power) * value**self.power
 
 
@@ -81,13 +75,13 @@ def peeled(
     output: str,
     singles: Sequence[Suspect],
     earlier: Sequence[Finding],
-    depth: int,
+    quick: bool,
 ) -> tuple[Finding, ...]:
-    """Return up to `depth` mistakes that together explain a value, or none.
+    """Return up to three mistakes that together explain a value, or two if it must be `quick`.
 
     Rescalings among the `earlier` mistakes, of the values before this one, do not count.
     """
-    return _Search(attempt, output, singles).run(earlier, depth)
+    return _Search(attempt, output, singles).run(earlier, quick)
 
 
 class _Search:
@@ -103,13 +97,13 @@ class _Search:
         self._probed: dict[tuple[tuple[_Rescaling, ...], int], Any] = {}
         self._runs = _MOST_RUNS if attempt.cut_short else 0
 
-    def run(self, earlier: Sequence[Finding], depth: int) -> tuple[Finding, ...]:
+    def run(self, earlier: Sequence[Finding], quick: bool) -> tuple[Finding, ...]:
         """Return the findings of the smallest stack that fits."""
         rescalings = self._rescalings()
         known = tuple(r for r in rescalings if r.finding in earlier)
         layers = [layer for suspect in self._singles for layer in self._layers(suspect)]
         stacks: dict[int, list[tuple[Suspect, Any]]] = {}
-        for size in range(2 - bool(known), depth + 1):
+        for size in range(2 - bool(known), 3 if quick else 4):
             choices = [
                 (count, (*known, *more))
                 for count in range(min(size, 2) + 1)
@@ -188,7 +182,6 @@ class _Search:
             if all(_is_simple_multiple(wrong, right**power) for right, wrong in usable):
                 yield _Layer(suspect, power)
                 return
-        yield _Layer(suspect, 0)
 
     def _values(self, suspect: Suspect, index: int) -> tuple[Array, Array] | None:
         """Return the right value and the suspect's, if both are numbers of one shape."""
@@ -204,9 +197,7 @@ class _Search:
             right = Suspect((), lambda index: self._task.expected[index][self._output])
             yield right, right.on(self._index)
             return
-        scalings = [layer for layer in layers if layer.power]
-        # Two added terms are as many as there is time to try; any further layer must scale.
-        for upon in combinations(layers if size == 2 else scalings, size - 1):
+        for upon in combinations(layers, size - 1):
             for base in self._singles:
                 findings = tuple(f for s in (base, *(u.suspect for u in upon)) for f in s.findings)
                 if self._may_stack(findings):

@@ -61,7 +61,7 @@ def find_mistakes(
     def stacked_mistakes() -> tuple[Finding, ...]:
         if task.has_oracle and not quick:
             return first_match(attempt, output, stacks)
-        return peeled(attempt, output, singles, earlier, depth=2 if quick else 3)
+        return peeled(attempt, output, singles, earlier, quick)
 
     def other_convention() -> tuple[Finding, ...]:
         return first_match(attempt, output, task.rivals(output))
