@@ -68,7 +68,7 @@ def command(out: Path, port: int, export: Path | None, table: Path | None) -> in
         if publisher.is_behind():
             _say(f"The marks are saved, but the grades are not up to date. {publisher.problem}")
             return 3
-    _say(f"The grades and the feedback in {out} hold every mark.")
+    _say("The grades and the feedback hold every mark.")
     return 0
 
 

@@ -1,20 +1,36 @@
 """Puts the markers' scores and comments into the rows of a class run."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
+from ridgemark.graders.errors import UsageError
 from ridgemark.graders.report import points
 
 from ..assignment.assignment import Assignment
+from ..assignment.student_assets import asset_path
 from ..marking.answers import WHOLE_WORK, Answer, AnswerFile, Item
 from ..marking.log import MarkLog
 from ..marking.marks import Remark, found_again
+from ..tables.table import read_text
 from .rows import Comment, GradeRow, HandScore
 
 
 def items_to_mark(assignment: Assignment) -> tuple[Item, ...]:
     """Return the written and plot items, and then the exercises."""
-    by_hand = (Item(*listed.item, listed.text, listed.rubric) for listed in assignment.hand_items)
+    by_hand = (
+        Item(*listed.item, _statement(listed.text, assignment), listed.rubric)
+        for listed in assignment.hand_items
+    )
     return (*by_hand, *(Item(entry.name, "code", entry.points) for entry in assignment.entries))
+
+
+def _statement(text: str, assignment: Assignment) -> str:
+    """Return a statement, or the file that it names. A lost file must not stop the grading."""
+    toml = assignment.sources[0]
+    if text.lower().endswith((".md", ".markdown")):
+        with suppress(UsageError, OSError):
+            return read_text(asset_path(text, toml.parent, toml), 2**20)
+    return text
 
 
 class HandMarks:

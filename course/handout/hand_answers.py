@@ -75,6 +75,8 @@ def find_answers(items: Sequence[HandItem], work: Work) -> dict[str, Answer]:
             found.get(owner, stray).extend(parts)
         for id, part in _strings(file, cells, ids):
             found[id].append(part)
+        for id in ids:
+            found[id] += _comments(cells, id)
     for part in work.loose:
         owners = [id for id in ids if _is_named_in(part, found[id])] or _named_by(part.file, ids)
         for id in owners:
@@ -187,6 +189,19 @@ def _assigned(file: str, statement: Statement, following: Statement | None) -> P
         end = following.line - 1 if following and following.origin is origin else None
     code = "\n".join(line.rstrip("\n") for line in origin.lines[statement.line - 1 : end])
     return Part("code", code, file, origin.cell, statement.line)
+
+
+def _comments(cells: Sequence[WorkCell], id: str) -> Iterator[Part]:
+    """Yield comments that may stand for the string: below an empty one, or opening with `id:`."""
+    # A starter leaves two blank lines above its own next comment.
+    empty = rf"^{id} *= *r?(?P<quote>\"\"\"|'''|\"|')\s*(?:{re.escape(PLACEHOLDER)}\s*)?"
+    empty += r"(?P=quote) *\n\n?"
+    pattern = rf"(?m)(?:{empty}|^(?=# *{id} *[:=]))(?P<text>(?:#.*\n?)+)"
+    for cell in cells:
+        code = cell.source
+        for match in re.finditer(pattern, code.content if code.kind == "code" else ""):
+            line = code.content.count("\n", 0, match.start("text")) + 1
+            yield code._replace(content=match["text"].rstrip(), line=line)
 
 
 def _is_file_name(part: Part) -> bool:

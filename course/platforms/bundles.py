@@ -55,6 +55,11 @@ def build_gradescope(
         "Keep it private: it holds the solutions, the secret and the roster.",
         *_memory_warning(assignment, memory),
         *_extension_warning(assignment),
+        *_by_hand(
+            assignment,
+            "Enable manual grading, and add each to the outline as a question. Our late penalty "
+            "is taken only from the autograder's points.",
+        ),
     ]
 
 
@@ -94,6 +99,7 @@ def build_prairielearn(
         "Keep that repository private: tests/ holds the solutions and the secret.",
         *kept,
         *_memory_warning(assignment, memory),
+        *_by_hand(assignment, "Give the question those as manualPoints, and mark them there."),
     ]
     if not image:
         notes.append("Each run installs the libraries; --image NAME spares that (see Dockerfile).")
@@ -137,6 +143,7 @@ def build_github(
         "Commit its .github folder to the template repository. For Classroom 50, copy the files in "
         f"{GITHUB_FOLDER} to CLASSROOM/autograders/ASSIGNMENT instead.",
         "Its scores are practice: make the official ones with `grade class`.",
+        *_by_hand(assignment, "Mark them with `grade mark`, after `grade class`."),
         *kept,
     ]
     if not practice:
@@ -145,6 +152,12 @@ def build_github(
             "from their handout, beside submit.py."
         )
     return notes
+
+
+def _by_hand(assignment: Assignment, advice: str) -> list[str]:
+    """Return a note on the written and plot items, which no bundle scores."""
+    items = ", ".join(f"{item.id} ({item.points:g})" for item in assignment.rules.by_hand)
+    return [f"Its score leaves out the points marked by hand: {items}. {advice}"] if items else []
 
 
 def _keep_other_version(path: Path, content: bytes) -> list[str]:

@@ -125,6 +125,7 @@ class OfficialGrader:
     def _graded(self, variant: "Variant", share: float) -> "Combined":
         from ..classrun.readings import combine
         from ..classrun.staging import collect_folder, doubled_module, solutions
+        from ..student.hand_results import hand_items_note
 
         plan, work = self._planner.plan(variant), collect_folder(self._submission)
         specs = [task.spec for task in plan.tasks]
@@ -149,6 +150,8 @@ class OfficialGrader:
             report = combined.report
             form = self._form_notes(combined.sources, variant, report, share)
         notes = (*report.notes, *work.left_out, *form)
+        if plan.rules.by_hand:
+            notes += (hand_items_note(plan.rules.by_hand),)
         return combined._replace(report=report._replace(title=plan.title, notes=notes))
 
     def visibility(self, result: Result) -> str:

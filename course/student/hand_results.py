@@ -11,13 +11,19 @@ from ridgemark.graders.source.submission import Submission
 from ..handout.hand_answers import ANSWER_SUFFIXES, Answer, find_answers, read_work
 
 
+def hand_items_note(items: Sequence[HandItem]) -> str:
+    """Return the sentence that tells a student which points a score leaves out."""
+    ids, total = ", ".join(item.id for item in items), sum(item.points for item in items)
+    worth = "1 point" if total == 1 else f"{total:g} points"
+    return f"Staff mark {ids} by hand, for {worth} that this score leaves out."
+
+
 def with_hand_items(report: Report, submission: Submission, items: Sequence[HandItem]) -> Report:
     """Add a result without points for each item, and a note that its points come later."""
     if not items:
         return report
-    files = _files(submission)
-    total = sum(item.points for item in items)
-    note = f"Staff mark {', '.join(i.id for i in items)} by hand, for {total:g} more points."
+    files = _files(submission, items)
+    note = hand_items_note(items)
     if submission.main.file not in files:  # A running notebook gives only its code.
         note += " To check that your answers are found, save this notebook and run `grade` on it."
         return report._replace(notes=(*report.notes, note))
@@ -26,17 +32,21 @@ def with_hand_items(report: Report, submission: Submission, items: Sequence[Hand
     return report._replace(exercises=(*report.exercises, *results), notes=(*report.notes, note))
 
 
-def _files(submission: Submission) -> dict[str, bytes]:
-    """Return all that was handed in, or one file with the documents and images beside it."""
+def _files(submission: Submission, items: Sequence[HandItem]) -> dict[str, bytes]:
+    """Return all that was handed in, or one file with those beside it that belong to an item."""
     files, main = submission.files, submission.main.file
     if submission.neighbours or not isinstance(files, Folder):
-        names = [name for name in files.names() if name.lower().endswith(ANSWER_SUFFIXES)]
-        contents = {name: files.read(name) for name in names}
+        names = files.names()
     else:
-        beside = [n for n in os.listdir(files.root) if n.lower().endswith(ANSWER_SUFFIXES)]
-        contents = {n: files.read(n) for n in beside if not n.lower().endswith(CODE_SUFFIXES)}
-        contents[main] = files.read(main)
-    return {name: content for name, content in contents.items() if content is not None}
+        text = (files.read(main) or b"").decode(errors="replace")
+        names = [
+            name
+            for name in os.listdir(files.root)
+            if not name.lower().endswith(CODE_SUFFIXES)
+            if name in text or any(item.id.lower() in name.lower() for item in items)
+        ]
+    wanted = [main, *(name for name in names if name.lower().endswith(ANSWER_SUFFIXES))]
+    return {name: content for name in wanted if (content := files.read(name)) is not None}
 
 
 def _result(item: HandItem, answer: Answer, is_notebook: bool) -> Result:
