@@ -67,7 +67,12 @@ def _graded(bundle: Path, spent: float) -> Report:
     notes = report.notes
     if practice.left_out:
         notes += (f"Only official grading can mark {', '.join(practice.left_out)}.",)
-    return report._replace(title=practice.title, practice=True, notes=notes)
+    report = report._replace(title=practice.title, practice=True, notes=notes)
+    if practice.rules.by_hand:
+        from ..student.hand_results import hand_items_note
+
+        report = report._replace(notes=(*notes, hand_items_note(practice.rules.by_hand)))
+    return report
 
 
 if __name__ == "__main__":

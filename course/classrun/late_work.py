@@ -55,10 +55,11 @@ def _in_any_zone(
     """Judge the work at the earliest moment that the worksheet leaves possible."""
     moment, due = submitted.replace(tzinfo=_FIRST_ZONE), assignment.due
     if due and (overdue := _overdue(handin, submitted, due)) is not None:
-        shown = submitted - overdue
+        shown = handin.due or submitted - (handin.late_by or overdue)
         earliest = shown.replace(tzinfo=_FIRST_ZONE) - _ROUNDING
-        # If Moodle's deadline is ours as some zone would show it, the span tells the moment.
-        if earliest <= due <= shown.replace(tzinfo=_LAST_ZONE):
+        # If Moodle's deadline is ours, as our zone or one further east shows it, the span tells
+        # the moment. A deadline that reads earlier may really be so, and then tells nothing.
+        if earliest <= due <= shown.replace(tzinfo=due.tzinfo) + timedelta(minutes=1):
             moment = due.astimezone(timezone.utc) + overdue
     verdict = late_factor(assignment, student_id, moment, handin.flagged_late)
     if verdict.note:
