@@ -172,6 +172,17 @@ def test_two_answers_are_refused_without_telling_which_is_right(course, plain):
     assert len(outputs) == 1 and "hand in only one" in outputs.pop()
 
 
+def test_points_marked_by_hand_are_left_to_manual_grading(new_course, lay_out):
+    course = new_course()
+    written = "{ id = 'why', kind = 'written', points = 4, text = 'Why?' }"
+    course.toml.write_text(f"exercises = ['sigmoid', {written}]")
+    layout = lay_out(Gradescope, course.bundle("gradescope"))
+    assert "marked by hand: why (4). Enable manual grading" in course.told
+    results = graded(layout, f"{course.RIGHT}why = 'Because.'\n")
+    assert results["score"] == 5 and scores(results) == {"sigmoid": 5}
+    assert "4 points that this score leaves out" in results["output"]
+
+
 def test_the_text_of_an_exercises_fault_is_for_staff_alone(new_course, lay_out):
     course = new_course(exercises=("stretch",))
     layout = lay_out(Gradescope, course.bundle("gradescope"))
