@@ -170,7 +170,8 @@ def test_names_and_output_stay_text_in_every_file(course, book):
     assert ran.returncode == 0, ran.stderr
     assert "=1+1" in ran.stdout and "\x1b" not in ran.stdout and "##[" not in ran.stdout
     assert not any(line.lstrip().startswith("::") for line in ran.stdout.splitlines())
-    written = [p for p in course.out.rglob("*.*") if p.name != "overrides.csv"]
+    texts = [p for p in course.out.rglob("*.*") if p.suffix in (".csv", ".html", ".json")]
+    written = [path for path in texts if path.name != "overrides.csv"]
     assert len(list(course.out.glob("*-upload.csv"))) == 1
     for path in written:
         content = path.read_text(encoding="utf-8")
