@@ -23,7 +23,7 @@ ORDER = {
         source sandbox adapting tasks calling scoring mending diagnosis questions oracles
     """,
     "course": """
-        output returning tables handout assignment variants student authoring sheets ci
+        output returning tables handout assignment variants student sheets authoring ci
         similarity marking classrun platforms
     """,
     "cli": "instructor",
