@@ -4,6 +4,8 @@ from itertools import product
 
 import pytest
 
+from ridgemark.course.sheets import typeset
+from ridgemark.course.sheets.markup import to_html, to_typst
 from ridgemark.exercises import catalogue, notation
 from ridgemark.exercises.shared.options import alternatives
 from ridgemark.graders.draw import realize
@@ -54,6 +56,13 @@ def test_one_setting(exercise):
 def test_every_setting(exercise):
     for sheet, seed in product(sheets(exercise), range(3)):
         check(exercise, sheet, seed)
+
+
+def test_the_wording_of_every_setting_can_be_set():
+    texts = {notation.statement(e, sheet) for e in EXERCISES for sheet in sheets(e)}
+    text = "\n\n".join(sorted({paragraph for text in texts for paragraph in text.split("\n\n")}))
+    assert not set("$\\") & set(to_html(text))
+    assert typeset.pdf(to_typst(text), None).startswith(b"%PDF")
 
 
 def test_another_sheets_option_is_named(mark):
