@@ -257,13 +257,6 @@ def cost_mistakes(objective: str) -> list[Mistake]:
             slot="bias",
         ),
         Mistake(
-            "gradient-zero",
-            "It is left at zero.",
-            then=lambda value, c: 0 * value,
-            on="gradient",
-            slot="factor",
-        ),
-        Mistake(
             "bias-gradient-zeroed",
             "The bias's whole entry is set to 0; only its penalty should be.",
             then=lambda value, c: value * c.convention.penalized(len(value)),
