@@ -85,3 +85,25 @@ def test_without_scikit_learn_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setattr(data_sets, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match="pip install 'scikit-learn"):
         data_sets.digits.__wrapped__()
+
+
+RELEASED_KEYS = {
+    "exp_bias_variance": [0.1701066, 0.4354568],
+    "exp_decision_boundary": [0.387962, 0.486335],
+    "exp_digits": [0.6976725],
+    "exp_learning_curves": [0.3251622, 0.04861055],
+    "exp_neighbours": [58.0, 49.0],
+    "exp_noise_lambda": [0.1931585, 0.1403559],
+    "exp_optimism": [1.218678, 0.4700493],
+    "exp_paths": [0.6331952],
+    "exp_recovery": [0.3512064, 1.507164],
+    "exp_step_size": [13.74412],
+    "exp_tamed_fit": [0.06570898, 0.05891292],
+    "exp_validation_curve": [0.377159],
+}
+
+
+@every_experiment
+def test_its_key_stays_as_dealt_sheets_have_it(id):
+    keys = catalogue.load(id).draw(0, UNUSUAL).keys
+    assert [key.value for key in keys] == pytest.approx(RELEASED_KEYS[id], rel=1e-6)
