@@ -108,7 +108,7 @@ def test_a_helper_in_another_file_is_charged_once(mark, tmp_path):
 @pytest.mark.parametrize("name", ["classification", "regularization", "sparsity", "validation"])
 def test_one_slip_in_a_ready_made_homework_costs_one_exercise(mark, name):
     entries = load_assignment(ROOT / "templates" / "new" / "ready" / f"{name}.toml").entries
-    ids = [entry.id for entry in entries if not entry.id.startswith("q_")]
+    ids = [entry.id for entry in entries if catalogue.load(entry.id).kind == "code"]
     key = solution(*ids, convention=PRESETS["epfl"])
     called = [id for id in ids if key.count(f"{id}(") > 1]
     assert called
