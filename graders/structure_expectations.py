@@ -64,8 +64,6 @@ def _compared(right: Any, value: Any) -> tuple[float, str]:
         return _compared(sorted(right, key=repr), sorted(value, key=repr) if is_list else value)
     if not isinstance(right, list | tuple | np.ndarray) or isinstance(equal_to(right), Close):
         return Close(right).distance(value), Close(right).complaint(value)
-    if isinstance(value, Table):
-        value = value.cells
     if not isinstance(value, list | tuple) and not getattr(value, "ndim", 0):
         return inf, "is not a list"
     if len(value) != len(right):
@@ -77,7 +75,7 @@ def _tables_compared(right: Table, value: Any) -> tuple[float, str]:
     cells = value.in_order_of(right) if isinstance(value, Table) else value
     if cells is None:
         return inf, "has other row or column labels than it should"
-    return _compared(right.cells, cells)
+    return _compared(list(right), cells)
 
 
 def _worst(parts: list[tuple[str, Any, Any]]) -> tuple[float, str]:

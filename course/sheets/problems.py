@@ -1,16 +1,17 @@
 """Writes what a sheet says about one task, in Markdown, from which every format is made."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ridgemark.exercises import notation
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.report import points
 
-from . import solutions
+from . import adapted_problems, solutions
 from .examples import example_case, worked_example
 from .markup import one_line
+from .signatures import is_plain
 from .starters import starter
 
 
@@ -37,20 +38,32 @@ class Problem(NamedTuple):
         return "data:image/svg+xml;base64," + b64encode((self.figure or "").encode()).decode()
 
 
-def coding_problem(task: OracleTask, solution: str, render: Callable[..., str]) -> Problem:
-    """Return the problem for a coding exercise, with `solution` as its answer."""
+def coding_problem(
+    task: OracleTask, solution: str, render: Callable[..., str], sheet: Sequence[OracleTask] = ()
+) -> Problem:
+    """Return the problem for a coding exercise, with `solution` as its answer.
+
+    `sheet` holds all the sheet's coding tasks, since several may be methods of one class.
+    """
     spec, exercise, case = task.spec, task.exercise, example_case(task)
+    if is_plain(task):
+        layout, example, blank = [], worked_example(task, case), starter(task, case)
+    else:
+        layout, example = adapted_problems.layout(task), adapted_problems.worked_example(task, case)
+        blank = adapted_problems.starter(task, sheet or [task])
     text = render(
         "exercise.md",
         spec=spec,
         statement=notation.statement(exercise, task.convention),
         fixed=solutions.fixed(task),
-        adapted=list(spec.returns) != list(exercise.outputs),
-        example=worked_example(task, case),
+        signature=adapted_problems.signature(task),
+        layout=layout,
+        adapted=not layout and list(spec.returns) != list(exercise.outputs),
+        example=example,
     )
     answer = render("exercise_key.md", spec=spec, solution=solution.strip())
     title = one_line(exercise.title or spec.id)
-    return Problem(spec.id, title, points(spec.points), text, answer, starter(task, case))
+    return Problem(spec.id, title, points(spec.points), text, answer, blank)
 
 
 def question_problem(task: Any, title: str, render: Callable[..., str]) -> Problem:

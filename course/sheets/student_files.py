@@ -120,7 +120,7 @@ class SheetMaker:
 
     def _problems(self, plan: Plan, variant: Variant) -> list[Problem]:
         """Return all that the sheet asks, in order, with the story around it."""
-        problems = [self._problem(task, variant) for task in plan.tasks]
+        problems = [self._problem(task, variant, plan) for task in plan.tasks]
         order = self._assignment.story.order
         for listed in self.story.hand_items:
             earlier = order[: order.index(listed.item.id)]
@@ -172,11 +172,12 @@ class SheetMaker:
         instructions = render("instructions.md", notebook=notebook)
         return "\n\n".join(filter(None, [self.story.introduction, instructions]))
 
-    def _problem(self, task: Any, variant: Variant) -> Problem:
+    def _problem(self, task: Any, variant: Variant, plan: Plan) -> Problem:
         try:
             if isinstance(task, OracleTask):
                 solution = solutions.solution(task, variant.convention)
-                return coding_problem(task, solution, self._render)
+                sheet = [other for other in plan.tasks if isinstance(other, OracleTask)]
+                return coding_problem(task, solution, self._render, sheet)
             return question_problem(task, self._assignment.load(task.spec.id).title, self._render)
         except TemplateError as error:
             cause = printable(str(error))
@@ -201,7 +202,7 @@ class SheetMaker:
     def _warnings(self, plan: Plan) -> list[str]:
         warnings = list(self._template_warnings)
         for task in plan.tasks:
-            if isinstance(task, OracleTask) and not self._freezer(task):
+            if isinstance(task, OracleTask) and not (task.spec.is_variable or self._freezer(task)):
                 cause = "its inputs or expectations cannot be stored as data"
                 warnings.append(f"{task.spec.id} is left out of the practice files: {cause}.")
             if isinstance(task, OracleTask) and (gaps := solutions.gaps(task)):

@@ -126,6 +126,25 @@ KINDS = {
     ),
     "entry": Kind(lambda x, n: _plain(x[n]), _with_entry, "{x}[{n}]", is_part=True),
 }
+_WORDS = {
+    "bias": "the bias in {x}",
+    "no_bias": "{x} without the bias's entry or column",
+    "column": "{x} as a column",
+    "row": "{x} as a row",
+    "sqrt": "the square root of {x}",
+    "mean": "the mean of {x}",
+    "sum": "the sum of {x}",
+    "shuffled_index": "row labels for {x}",
+    "list": "{x} as a list",
+    "tuple": "{x} as a tuple",
+    "int": "{x} in whole numbers",
+    "float": "{x} in floats",
+    "bool": "{x} as True or False",
+    "T": "the transpose of {x}",
+    "times": "{n:g} times {x}",
+    "plus": "{x} plus {n:g}",
+    "entry": "entry {n} of {x}",
+}
 
 
 def viewed(value: Any, views: Sequence[View]) -> Any:
@@ -147,6 +166,31 @@ def undone(value: Any, views: Sequence[View], whole: Any = None) -> Any:
             raise ValueError(f"{name} cannot be undone")
         value = undo(value, number, None if whole is None else viewed(whole, views[:depth]))
     return value
+
+
+def source(text: str, views: Sequence[View]) -> str:
+    """Return Python for `viewed`, given that for the value."""
+    for name, number in views:
+        text = KINDS[name].source.format(x=text, n=number)
+    return text
+
+
+def undoing_source(text: str, views: Sequence[View], bias: str | None = None) -> str:
+    """Return Python for `undone`. `bias` is that for the entry which `no_bias` left out."""
+    for name, number in reversed(views):
+        if name == "no_bias":
+            place = f"np.shape({text})[-1]" if number else "0"
+            text = f"np.insert({text}, {place}, {bias or 1}, axis=-1)"
+        else:
+            text = (KINDS[name].undo_source or "{x}").format(x=text, n=number)
+    return text
+
+
+def in_words(text: str, views: Sequence[View]) -> str:
+    """Return what a view of a value is called on a sheet, given what the value is called."""
+    for name, number in views:
+        text = _WORDS[name].format(x=text, n=number)
+    return text
 
 
 def can_undo(views: Sequence[View]) -> bool:

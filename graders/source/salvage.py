@@ -98,11 +98,25 @@ class _Salvage:
             if isinstance(parsed, ast.Module):
                 yield from ast.increment_lineno(parsed, start).body
                 index = end
+            elif salvaged := self._class(start, cuts[index + 1]):
+                yield from ast.increment_lineno(salvaged, start).body
+                index += 1
             elif isinstance(first, SyntaxError):
                 first.lineno = start + (first.lineno or 1)
                 name = _DEFINES.search("\n".join(self.lines[start : cuts[index + 1]]))
                 yield Broken(start + 1, first, (name[1] or name[2]) if name else "")
                 index += 1
+
+    def _class(self, start: int, end: int) -> ast.Module | None:
+        """Return the class on these lines without its broken methods, if the rest parses."""
+        if self.budget < 0 or not self.lines[start].startswith("class "):
+            return None
+        from .broken_methods import with_broken_methods_raising
+
+        text = "\n".join(with_broken_methods_raising(self.lines[start:end], _parse_with_magics))
+        self.budget -= 2 * len(text)
+        parsed = _parse_with_magics(text)
+        return parsed if isinstance(parsed, ast.Module) else None
 
     def _cuts(self) -> list[int]:
         cuts, decorated = [0], False
