@@ -3,6 +3,7 @@
 import re
 
 from ridgemark.reference import PRESETS, Convention, Objective, Scale
+from ridgemark.reference.options import OPTIONS
 
 from .toml_table import TomlTable
 
@@ -16,7 +17,7 @@ def read_convention(holder: TomlTable) -> Convention:
     if not isinstance(holder.values["convention"], dict):
         return PRESETS[holder.choice("convention", PRESETS, "ng")]
     table = holder.table("convention")
-    table.only(("like", *_OBJECTIVES, "bias_penalized", "ones", "labels"))
+    table.only(("like", *_OBJECTIVES, "bias_penalized", "ones", "labels", *OPTIONS))
     convention = PRESETS[table.choice("like", PRESETS, "ng")]
     for name in _OBJECTIVES:
         factors, usual = table.table(name).only(Objective._fields), convention.objective(name)
@@ -24,6 +25,8 @@ def read_convention(holder: TomlTable) -> Convention:
         convention = convention.with_objective(name, usual._replace(**scales))
     if "bias_penalized" in table.values:
         convention = convention._replace(bias_penalized=table.flag("bias_penalized"))
+    chosen = {n: table.choice(n, OPTIONS[n].choices, "") for n in OPTIONS if n in table.values}
+    convention = convention.with_options(**chosen)
     is_first = table.choice("ones", ("first", "last"), convention.ones) == "first"
     is_binary = table.choice("labels", ("0/1", "-1/+1"), convention.labels) == "0/1"
     return convention._replace(

@@ -11,9 +11,9 @@ from ridgemark.exercises.usual_roles import with_usual_roles
 from ridgemark.graders.draw import Draw
 from ridgemark.graders.errors import did_you_mean
 from ridgemark.graders.exercise import Case, Exercise, Mistake, Property
-from ridgemark.graders.expectations import Close
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.questions.question import Question
+from ridgemark.graders.structure_expectations import equal_to
 from ridgemark.reference import Convention
 from ridgemark.reference.options import OPTIONS
 
@@ -130,11 +130,11 @@ def _check_case(file: OwnFile, exercise: Exercise, case: Case) -> None:
         raise file.error(f"{exercise.id} does not return the {count} `outputs`", exercise.id)
     for name in (*exercise.outputs, *exercise.extras):
         value = exercise.output(name, case, returned)
-        expectation = exercise.expect[name](case) if name in exercise.expect else Close(value)
-        if not expectation.distance(value) <= 1:
+        expectation = exercise.expect[name](case) if name in exercise.expect else equal_to(value)
+        if not expectation.distance(value) <= 1 or (value is None and name not in exercise.expect):
             problem = f"its own {name} fails on one of the generator's cases"
             if name not in exercise.expect:
-                problem += ": it must be finite numbers. Name several values in `outputs`"
+                problem += ": it must be finite numbers, text, or lists or tables of those"
             raise file.error(problem, exercise.id)
 
 

@@ -18,6 +18,7 @@ from ridgemark.graders.tasks.task import Task
 from ridgemark.reference import Convention
 
 from ..assignment.assignment import Assignment
+from .options import refuse_clashes
 from .record import DealFiles, convention_to_json, derive
 from .stored_interface import interface_to_json
 from .variants import Variant
@@ -45,6 +46,8 @@ class Planner:
     def __init__(self, assignment: Assignment, *, official: bool, seed: int = 0) -> None:
         self.assignment, self.official, self.seed = assignment, official, seed
         self._entries = {entry.name: entry for entry in assignment.entries}
+        written = (entry.interface.convention for entry in assignment.entries)
+        refuse_clashes(assignment, filter(None, written))
         self._code_task = lru_cache(_MOST_TASKS)(self._new_code_task)
         self._secret = b""
         if official:
