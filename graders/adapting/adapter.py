@@ -73,10 +73,10 @@ class Adapter(NamedTuple):
 
     def inputs_at(self, positions: Sequence[int]) -> set[str]:
         """Return the inputs behind some of the call's values, counted over all its steps."""
-        # State that is read back afterwards is there to be changed.
+        # State that is read back afterwards is there to be changed, and so is an estimator.
         read = {place.path[0][1] for place in self.pattern.places if place.root == SELF}
         terms = [
-            None if step.is_state and step.name in read else term
+            None if (step.is_state and step.name in read) or _is_estimator(term) else term
             for step in self.pattern.steps
             for term in step.values
         ]
@@ -147,6 +147,11 @@ def _places(results: Sequence[Returned]) -> tuple[Place, ...]:
     in_turn = (Place(RESULT, ((False, at),) if count > 1 else ()) for at in range(count))
     places = [result.place or next(in_turn) for result in results]
     return tuple(place for place, r in zip(places, results) if r.term.name != IGNORED)
+
+
+def _is_estimator(term: Any) -> bool:
+    """Return whether a term is a library's object that is made from settings alone."""
+    return isinstance(term, Built) and not term.arguments
 
 
 def _matched(term: Any, value: Any) -> list[tuple[Named, Any]]:

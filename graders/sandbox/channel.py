@@ -39,7 +39,7 @@ def entries(value: Any) -> int:
     count, pending = 0, [value]
     while pending:
         item = pending.pop()
-        count += prod(size or 1 for size in item.shape) if isinstance(item, np.ndarray) else 1
+        count += prod(size or 1 for size in getattr(item, "shape", ()))
         if isinstance(item, list | tuple | dict):
             pending += item.values() if isinstance(item, dict) else item
     return count
