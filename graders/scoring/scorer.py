@@ -123,7 +123,13 @@ class Scorer:
 
     def _called(self, task: Task) -> list[Task]:
         """Return the other graded functions that the student's code for this one refers to."""
-        if task not in self._calls:
+        if task not in self._calls and task.spec.is_variable:
+            # A loop that fills a list or a table works on the variable without setting it.
+            needed = self._callers[task].runner.graph.needed([self._name(task)])
+            words = {word for listed in needed.values() for s in listed for word in s.words}
+            functions = (other for other in self._callers if not other.spec.is_variable)
+            self._calls[task] = [t for t in functions if top_level(self._name(t)) in words]
+        elif task not in self._calls:
             runner, function = self._callers[task].runner, self._name(task)
             start = [top_level(function)]
             if "." in function and task.spec.adapter:
