@@ -258,4 +258,4 @@ class SheetMaker:
 
 def _run(task: Any) -> str:
     """Return the code that runs the task's experiment, if it is one."""
-    return getattr(task.posed, "run", "") if isinstance(task, QuestionTask) else ""
+    return task.posed.run if isinstance(task, QuestionTask) else ""
