@@ -27,6 +27,8 @@ _IN_TYPST = [
     (r", ?\)", ' class("normal", comma))'),  # The shape of a vector, (d,).
     (r' "," ', '","'),
 ]
+_MOST_ELEMENTS = 4096
+_ELEMENTS: dict[tuple[str, bool], str] = {}
 
 
 @lru_cache(maxsize=4096)
@@ -46,12 +48,21 @@ def formula(latex: str) -> str:
 
 def mathml(formulas: list[tuple[str, bool]]) -> list[str]:
     """Return a MathML element for each pair of a LaTeX formula and whether it is displayed."""
+    # Students share most formulas even where their texts differ, and each run of Typst is slow.
+    if len(_ELEMENTS) > _MOST_ELEMENTS:
+        _ELEMENTS.clear()
+    new = [item for item in dict.fromkeys(formulas) if item not in _ELEMENTS]
+    _ELEMENTS.update(zip(new, _set_in_mathml(new), strict=True))
+    return [_ELEMENTS[item] for item in formulas]
+
+
+def _set_in_mathml(formulas: list[tuple[str, bool]]) -> list[str]:
     try:
         page = _page("\n\n".join(equation(*item) for item in formulas)) if formulas else ""
     except typst.TypstError as error:
         if len(formulas) == 1:
             raise _unreadable(formulas[0][0], error.message) from None
-        return [element for item in formulas for element in mathml([item])]
+        return [element for item in formulas for element in _set_in_mathml([item])]
     return re.findall(r"(?s)<math[ >].*?</math>", page)
 
 

@@ -31,7 +31,7 @@ def test_the_folders_hold_what_the_manual_lists(mixed):
     handout = {"sheet.pdf", "sheet.html", *STARTERS, "practice.ridgemark"}
     assert {path.name for path in mixed.handout().iterdir()} == handout
     assert {"key.pdf", "solution.py"} <= {path.name for path in mixed.key().iterdir()}
-    assert "The same for everybody: sigmoid, holdout_split, row_norms." in mixed.done.stdout
+    assert "The same for everybody: sigmoid, row_norms." in mixed.done.stdout
     assert re.search(r"has \d\d distinct variants", mixed.done.stdout)
 
 
@@ -68,7 +68,7 @@ def test_the_worked_examples_can_be_pasted(mixed):
     text = "".join(line for cell in notebook["cells"] for line in cell["source"])
     examples = re.findall(r"(?s)```python\n(.*?)```", text)
     assert len(examples) == 5
-    for example in (e for e in examples if "for example" not in e):
+    for example in (e for e in examples if "# (train, val)" not in e):
         call, *printed = re.split(r"\n# \w+ = ", example)
         returned = eval(call, key)
         for value, shown in zip(
