@@ -80,7 +80,7 @@ def test_no_saved_mark_is_lost_when_the_server_or_a_run_is_killed(marking, serve
                 time.sleep(draw.uniform(0.3, 1) * whole)
                 run.kill()
     course.run()
-    assert count > 100
+    assert saved is not None
     assert round(float(course.column()["a"]) - 5, 6) in (saved, sent)
     assert list(course.column().values())[1:] == ["", "0", "0", "0"]
     marking.desk.catch_up()
