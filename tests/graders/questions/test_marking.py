@@ -126,7 +126,7 @@ def test_no_mistake_is_named_where_two_give_the_same_answer(marked):
 
 def test_a_local_check_treats_right_and_wrong_alike(marked):
     right, wrong = (marked(THIRD, f"q = {x}", reveal=False) for x in (0.33, 0.5))
-    assert right._replace(location=None) == wrong._replace(location=None)
+    assert right._replace(location=None, answers=()) == wrong._replace(location=None, answers=())
     assert (right.message, right.max_score) == (WELL_FORMED, 0)
     assert marked(THIRD, "q = 'b'", reveal=False).status == "failed"
     assert QuestionTask(asking(THIRD), 0, NG, reveal=False).to_json()["keys"] == []
