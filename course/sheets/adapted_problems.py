@@ -34,7 +34,7 @@ def layout(task: OracleTask) -> list[str]:
     for step in steps:
         meanings = _meanings(step)
         if step.is_state:
-            sentences.append(f"`self.{step.name}` is set to {_in_words(step.values[0])}.")
+            sentences.append(f"`self.{step.name}` starts as {_in_words(step.values[0])}.")
         elif step is steps[-1]:
             sentences += [f"{meaning}." for meaning in meanings]
         elif step.values or step.name != CONSTRUCTOR:
@@ -57,13 +57,15 @@ def layout(task: OracleTask) -> list[str]:
 def _meanings(step: Step) -> list[str]:
     pairs = zip(parameters(step), step.values)
     return [
-        f"`{name}` is {_in_words(term)}"
+        f"`{name}` is {_in_words(term, name)}"
         for name, term in pairs
         if not (isinstance(term, Named) and term == Named(name))
     ]
 
 
-def _in_words(term: Any) -> str:
+def _in_words(term: Any, parameter: str = "") -> str:
+    if isinstance(term, Named) and term.name == parameter:
+        return in_words(f"the statement's `{term.name}`", term.views)
     if isinstance(term, Named):
         return "any value" if term.name == "_" else in_words(f"`{term.name}`", term.views)
     symbolic = replaced(term, lambda leaf: Built(in_words(leaf.name, leaf.views), None, {}))
