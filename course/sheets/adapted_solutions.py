@@ -142,13 +142,14 @@ def _matched(term: Any, text: str) -> Iterator[tuple[Named, str]]:
     if isinstance(term, Named):
         yield term, text
     elif isinstance(term, Built) and term.arguments:
-        yield from _matched(term.arguments[0], f"np.asarray({text})")
+        numbers = f"{text}.tolist()" if term.path.startswith("torch.") else text
+        yield from _matched(term.arguments[0], f"np.asarray({numbers})")
     elif isinstance(term, Built):
         for key, part in term.keywords.items():
             yield from _matched(part, f"{text}.{key}")
     elif isinstance(term, dict | list | tuple):
-        for key, part in term.items() if isinstance(term, dict) else enumerate(term):
-            yield from _matched(part, f"{text}[{key!r}]")
+        for index, part in term.items() if isinstance(term, dict) else enumerate(term):
+            yield from _matched(part, f"{text}[{index!r}]")
 
 
 def _results(task: OracleTask) -> list[str]:

@@ -47,6 +47,11 @@ class Adapter(NamedTuple):
         """The exercise's inputs that the call needs, in the order in which they first come."""
         return tuple(dict.fromkeys(leaf.name for leaf in leaves(list(self.pattern.values))))
 
+    @property
+    def has_tensors(self) -> bool:
+        """Whether the call is given any of PyTorch's tensors."""
+        return any("torch." in text for text in (*self.construct, *self.before, *self.arguments))
+
     def invocation(
         self, inputs: Mapping[str, Any], finish: Callable[[str, Any], Any] = lambda _, value: value
     ) -> Invocation:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import did_you_mean
 from ..sandbox.invocation import RESULT, SELF, Built, Place, Step
-from .views import CALLED, View, viewed
+from .views import CALLED, View, is_form, viewed
 
 LONGEST = 300
 IGNORED = "_"
@@ -69,7 +69,7 @@ def read_result(text: str, bias: int) -> Returned:
     target, value = _sides(text)
     term = _named(value, bias)
     if target is None:
-        return Returned(ast.unparse(value), term)
+        return Returned(term.name if is_form(term.views) else ast.unparse(value), term)
     if isinstance(target, ast.Name):
         return Returned(target.id, term)
     return Returned(ast.unparse(target), term, _place(target))

@@ -19,6 +19,8 @@ from .interface import Interface as Interface
 from .interface import spec_of
 
 _FURTHER_CASES = 8
+# PyTorch works in single precision unless it is told otherwise.
+_SLACK_FOR_TENSORS = 50
 
 
 class OracleTask(Task):
@@ -103,13 +105,19 @@ class OracleTask(Task):
         cases = self._drawn(f"further/{self.seed}/{self.exercise.id}", _FURTHER_CASES)
         return [(case, self.expect(case)) for case in cases]
 
+    def _case(self, draw: Draw) -> Case:
+        case = self.exercise.case(draw)
+        if self.spec.adapter and self.spec.adapter.has_tensors:
+            return case.but(slack=max(_SLACK_FOR_TENSORS, case.inputs.get("slack", 1)))
+        return case
+
     def _drawn(self, seed: str, count: int) -> list[Case]:
         stream = Random(seed)
         decks, cases = Decks(stream), []
         for _ in range(count):
             decks.next_case()
             draw = Draw(decks, stream, self.convention, self.fixed, False)
-            cases.append(self.exercise.case(draw))
+            cases.append(self._case(draw))
         return cases
 
     @cached_property
@@ -144,7 +152,7 @@ class OracleTask(Task):
         """Return the case that a sequence of picks stands for. Lower picks give simpler cases."""
         small = pick(2) == 0
         stream = Random(pick(1000))
-        return self.exercise.case(Draw(pick, stream, self.convention, self.fixed, small))
+        return self._case(Draw(pick, stream, self.convention, self.fixed, small))
 
     def simplest(self) -> Case:
         """Return the case that Hypothesis shrinks towards, which is the worked example."""

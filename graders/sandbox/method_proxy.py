@@ -1,13 +1,17 @@
 """Inside the worker: what takes the place of an adapted helper while its callers are judged."""
 
 import inspect
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import wraps
 from typing import Any
 
+import numpy as np
+
 from .invocation import CONSTRUCTOR, Invocation, Step
+from .labels import is_tensor
 from .proxy import Ask, sendable
 
 # The attribute in which an object keeps the arguments of its earlier calls.
@@ -84,7 +88,20 @@ def _answer(name: str, values: list[Any], instance: Any, ask: Ask) -> Any:
     answered, outcome = ask(name, list(map(sendable, values)))
     if not answered:
         raise ValueError(f"{name} cannot take these arguments")
-    returned, state = outcome
+    returned, state = _like(next(filter(is_tensor, values), None), outcome)
     for attribute, value in state.items():
         setattr(instance, attribute, value)
     return returned
+
+
+def _like(tensor: Any, value: Any) -> Any:
+    """Return the oracle's numbers as tensors, for code that has passed one."""
+    if tensor is not None:
+        if isinstance(value, tuple):
+            return tuple(_like(tensor, item) for item in value)
+        if isinstance(value, dict):
+            return {key: _like(tensor, item) for key, item in value.items()}
+        if isinstance(value, np.ndarray | float):
+            is_float = np.asarray(value).dtype.kind == "f" and tensor.is_floating_point()
+            return sys.modules["torch"].tensor(value, dtype=tensor.dtype if is_float else None)
+    return value

@@ -194,19 +194,25 @@ def test_a_derived_value_is_judged_and_shown_as_the_course_has_it(results):
 @pytest.mark.slow
 def test_tensors_go_in_and_come_out(results):
     pytest.importorskip("torch")
-    text = """
+    w, X, y = (f"torch.tensor({name}, dtype=torch.float32)" for name in "wXy")
+    text = f"""
         libraries = ["torch"]
-        [[exercises]]
-        id = "ridge_cost"
-        arguments = ["torch.tensor(w, requires_grad=True)", "torch.tensor(X)", "torch.tensor(y)", "lam"]
-    """  # noqa: E501
-    source = """
-        def ridge_cost(w, X, y, lam):
-            cost = (((X @ w - y) ** 2).sum() + lam * (w[1:] ** 2).sum()) / (2 * len(y))
-            cost.backward()
-            return cost, w.grad
+        exercises = [
+            {{ id = "linear_predictions", arguments = ["{w}", "{X}"] }},
+            {{ id = "ridge_cost", arguments = ["{w}", "{X}", "{y}", "lam"] }},
+        ]
     """
-    assert scores(results(text, source)) == [5]
+    source = """
+        def linear_predictions(w, X):
+            return X @ w
+        def ridge_cost(w, X, y, lam):
+            w, gap = w.clone().requires_grad_(), linear_predictions(w, X) - y
+            penalty = lam * w[1:].square().sum() / (2 * len(y))
+            penalty.backward()
+            return gap.square().mean() / 2 + penalty, X.T @ gap / len(y) + w.grad
+    """
+    assert scores(results(text, source)) == [5, 5]
+    assert scores(results(text, source.replace("X @ w", "X @ w + 0.01"))) == [0, 5]
 
 
 @pytest.mark.parametrize("text", [COURSE, FIT], ids=["state", "sequence"])
