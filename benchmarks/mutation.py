@@ -110,7 +110,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
 def survivors(exercise_id: str, course: Convention, launcher: Launcher) -> tuple[int, list[str]]:
     """How many mutants there are, and the changed lines of those that pass."""
     exercise = catalogue.load(exercise_id)
-    convention = course.restricted(exercise.objectives)
+    convention = course.restricted(exercise.depends_on)
     task, model = OracleTask(exercise, convention), notation.solution(exercise, convention)
     whole = notation.solution_file([exercise], convention, catalogue.load)
 

@@ -13,10 +13,10 @@ from .calling.runner import Rules, Runner
 from .calling.runners import Runners
 from .diagnosis.feedback import bare_result, explained_result
 from .questions.answerable import Answerable
-from .report import FaultLine, Report, Result, points
+from .report import Report, Result, points
 from .sandbox.launcher import Launcher
 from .scoring.attempt import Attempt
-from .scoring.scorer import Scorer
+from .scoring.scorer import Scorer, Verdict
 from .source.names import file_of, in_file
 from .source.submission import Submission
 from .tasks.task import Spec, Task
@@ -148,18 +148,30 @@ def _mark(work: _Work, chosen: Sequence[Item], clock: Clock, deep: bool) -> _Mar
             if task.practice and not verdict.passed:
                 results[names[task]] = bare_result(verdict)
                 continue
-            lines: tuple[FaultLine, ...] = ()
-            if work.finds_lines and not verdict.passed:
-                from .mending.fault_lines import locate
-
-                lines, caller = locate(verdict, scorer.right_helpers(task))
-                if caller:
-                    mended[names[task]] = caller
-            results[names[task]] = explained_result(verdict, deep, bool(lines))._replace(
-                fault_lines=lines
-            )
+            results[names[task]], caller = _with_words(verdict, scorer, work, deep)
+            if caller:
+                mended[names[task]] = caller
         notes = [note for runner in runners for note in _loading_notes(runner)]
     return _Marked(results, tuple(dict.fromkeys(notes)), mended)
+
+
+def _with_words(
+    verdict: Verdict, scorer: Scorer, work: _Work, deep: bool
+) -> tuple[Result, Caller | None]:
+    """Return the explained result and, for a near miss, a way to call the mended code."""
+    if verdict.passed or not work.finds_lines:
+        return explained_result(verdict, deep), None
+    from .diagnosis.matching import fits_another_sheet
+    from .mending.fault_lines import locate
+
+    lines, caller = locate(verdict, scorer.right_helpers(verdict.attempt.task))
+    # Two edits may stand for a stack of mistakes, which only the full search names.
+    is_one_edit = bool(lines) and len({line.mend for line in lines}) == len(lines)
+    result = explained_result(verdict, deep, is_one_edit)._replace(fault_lines=lines)
+    # A classmate's answer is often one constant away, and must not earn points for that.
+    if caller and work.rules.near_miss and not fits_another_sheet(verdict.attempt):
+        return result, caller
+    return result, None
 
 
 def _loading_notes(runner: Runner) -> tuple[str, ...]:

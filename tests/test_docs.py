@@ -37,3 +37,11 @@ def test_links_lead_somewhere(page):
 def test_the_catalogue_page_is_up_to_date():
     page = runpy.run_path(str(ROOT / "docs" / "catalogue.py"))["page"]()
     assert (ROOT / "docs" / "catalogue.md").read_text("utf-8") == page, "run docs/catalogue.py"
+
+
+@pytest.mark.parametrize("name", ["classification", "regularization", "sparsity", "validation"])
+def test_an_example_is_a_copy_of_the_ready_made_assignment(name):
+    """It cannot be a link, since Windows checks one out as text."""
+    example = ROOT / "examples" / f"{name}.toml"
+    assert not example.is_symlink()
+    assert example.read_bytes() == (ROOT / "templates/new/ready" / example.name).read_bytes()

@@ -20,6 +20,15 @@ def wrong_value_cases(attempt: Attempt, output: str) -> list[int]:
     return sorted(cases, key=lambda index: attempt.task.cases[index].size)
 
 
+def fits_another_sheet(attempt: Attempt) -> bool:
+    """Return whether sheets differ, and every wrong value is the right one on another sheet."""
+    task = attempt.task
+    wrong = [output for output, cases in attempt.wrong.items() if cases]
+    with np.errstate(all="ignore"):
+        matches = (first_match(attempt, output, task.rivals(output)) for output in wrong)
+        return task.dealt and bool(wrong) and all(matches)
+
+
 def first_match(attempt: Attempt, output: str, suspects: Iterable[Suspect]) -> tuple[Finding, ...]:
     """Return the findings of the first suspect that reproduces the student's values."""
     evidence = wrong_value_cases(attempt, output)

@@ -113,6 +113,22 @@ def test_a_near_miss_gets_its_share_of_the_lost_points(slipped, settings, score)
     assert slipped(("lam * free)", "lam * w)"), settings=settings).score == score
 
 
+@pytest.mark.parametrize(("dealt", "score"), [(False, 2.5), (True, 0)])
+def test_an_answer_to_another_sheet_is_no_near_miss(mark, dealt, score):
+    source = """
+        def ridge(X, y, lam):
+            return np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
+    """
+    results = mark(source, "ridge", convention=PRESETS["epfl"], dealt=dealt, near_miss=0.5)
+    assert results["ridge"].score == score and results["ridge"].fault_lines
+
+
+def test_stacked_mistakes_are_named_beside_their_lines(mark):
+    source = "def predict_one_vs_all(W, X):\n    return (X @ W.T).argmax(axis=0) + 1"
+    result = mark(source, "predict_one_vs_all")["predict_one_vs_all"]
+    assert len(result.fault_lines) == len(result.mistakes) == 2
+
+
 @pytest.mark.parametrize("body", ["pass", "return 0", "return z", "return np.zeros_like(z)"])
 def test_no_stub_or_constant_is_a_near_miss(mark, body):
     for id, parameters in (("sigmoid", "z"), ("soft_threshold", "z, t")):
