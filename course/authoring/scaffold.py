@@ -1,5 +1,7 @@
 """Writes a new course folder, with a first assignment or a ready-made one."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from ridgemark.graders.errors import UsageError, did_you_mean
@@ -24,15 +26,28 @@ def write_course(folder: Path, start: str | None = None) -> list[str]:
     if start is not None and start not in (names := ready_made()):
         hint = did_you_mean(start, names) or f" There are {', '.join(names)}."
         raise UsageError(f"There is no ready-made assignment {start!r}.{hint}")
-    if (folder / ASSIGNMENT).exists():
-        raise UsageError(f"{folder / ASSIGNMENT} exists already: name another folder.")
-    sources = {
-        ASSIGNMENT: (f"ready/{start}.toml" if start else "first.toml", "options.toml"),
-        ROSTER: (ROSTER,),
-        GITIGNORE: ("gitignore",),
-    }
+    refuse_existing(folder, [ASSIGNMENT])
+    opening = (_SOURCES / (f"ready/{start}.toml" if start else "first.toml")).read_text("utf-8")
+    write_atomically(folder / ASSIGNMENT, f"{opening}\n{options()}")
+    return [ASSIGNMENT, *write_companions(folder)]
+
+
+def options() -> str:
+    """Return the part of every new assignment that sets `near_miss` and shows the optional keys."""
+    return (_SOURCES / "options.toml").read_text("utf-8")
+
+
+def refuse_existing(folder: Path, names: Iterable[str]) -> None:
+    """Raise UsageError if the folder already has one of these files."""
+    for name in names:
+        if os.path.lexists(folder / name):
+            raise UsageError(f"{folder / name} exists already: name another folder.")
+
+
+def write_companions(folder: Path) -> list[str]:
+    """Write the roster and the .gitignore where they are missing, and return their names."""
+    sources = {ROSTER: ROSTER, GITIGNORE: "gitignore"}
     written = [name for name in sources if not (folder / name).exists()]
     for name in written:
-        parts = ((_SOURCES / part).read_bytes() for part in sources[name])
-        write_atomically(folder / name, b"\n".join(parts))
+        write_atomically(folder / name, (_SOURCES / sources[name]).read_bytes())
     return written

@@ -4,20 +4,23 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
-from ridgemark.exercises import catalogue, notation
+from ridgemark.exercises import catalogue
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.errors import UsageError, did_you_mean
 from ridgemark.graders.exercise import Exercise
-from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.oracles.oracle_task import Interface, OracleTask
 from ridgemark.graders.oracles.verify import Soundness, misnamed, verify
 from ridgemark.graders.sandbox.launcher import Launcher
+from ridgemark.graders.tasks.task import Spec
 from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import HALF, HALF_MEAN, MEAN, ONE
 from ridgemark.reference.options import OPTIONS
 
 from ..assignment.assignment import load_assignment
+from ..assignment.exercise_list import ListedExercise
 from ..assignment.own_texts import check_texts
 from ..pool import ProcessPool, cores
+from ..sheets import solutions
 
 # No preset has the ones column last, or a summed loss with an averaged penalty.
 UNUSUAL = Convention(
@@ -36,14 +39,17 @@ def proofs(
 
     They are those of the assignment that `source` names, or else the whole catalogue's.
     """
-    ids = list(catalogue.topics())
+    names = {id: id for id in catalogue.topics()}
     if source is not None:
         check_texts(assignment := _assignment(source))
-        ids = list(dict.fromkeys(entry.id for entry in assignment.entries))
+        names = {entry.name: entry.id for entry in assignment.entries}
     for id in only:
-        if id not in ids:
-            raise UsageError(f"There is no exercise {id!r}.{did_you_mean(id, ids)}")
-    ids = list(dict.fromkeys(only)) or ids
+        if id not in (*names, *names.values()):
+            raise UsageError(f"There is no exercise {id!r}.{did_you_mean(id, names)}")
+    asked = (
+        name for id in only for name in names if id == name or id not in names and id == names[name]
+    )
+    ids = list(dict.fromkeys(asked)) or list(names)
     if_killed = "A process that was verifying exercises died; is memory short?"
     with ProcessPool(Launcher, min(cores(), len(ids)), "verifying") as pool:
         yield from zip(ids, pool.in_order(partial(_prove, source, quick), ids, if_killed))
@@ -55,11 +61,19 @@ def _prove(source: str | None, quick: bool, launcher: Launcher, id: str) -> Soun
     stated = [] if source is None else [_assignment(source).convention]
     wanted = {*(_QUICK_CONVENTIONS if quick else CONVENTIONS), *stated}
     names = [name for name in CONVENTIONS if name in wanted]
-    if isinstance(exercise := load(id), Exercise):
+    entries = () if source is None else _assignment(source).entries
+    entry = next((entry for entry in entries if entry.name == id), ListedExercise(id, 0))
+    if isinstance(exercise := load(entry.id), Exercise):
         named = {name: CONVENTIONS[name] for name in names}
         if source is None or _assignment(source).convention == "random":
             named |= _with_each_option(exercise)
-        return _prove_exercise(exercise, named, 3 if quick else 10, load, rules, launcher)
+        elif entry.interface != Interface():
+            # An adapted entry is written for one convention, and need not fit another.
+            named = {name: CONVENTIONS[name] for name in stated}
+        if entry.interface.convention:
+            named = {"its own convention": entry.interface.convention}
+        seeds = 3 if quick else 10
+        return _prove_exercise(exercise, entry.interface, named, seeds, load, rules, launcher)
     from ridgemark.graders.oracles.verify_question import verify_question
 
     conventions = [CONVENTIONS[name] for name in names]
@@ -79,6 +93,7 @@ def _with_each_option(exercise: Exercise) -> dict[str, Convention]:
 
 def _prove_exercise(
     exercise: Exercise,
+    interface: Interface,
     named: Mapping[str, Convention],
     seeds: int,
     load: Any,
@@ -89,10 +104,22 @@ def _prove_exercise(
     distinct = {named[name].restricted(exercise.depends_on): name for name in reversed(list(named))}
     problems, exposures = [], []
     for convention, name in reversed(distinct.items()):
-        tasks = [OracleTask(exercise, convention, seed) for seed in range(seeds)]
-        solution = notation.solution_file([exercise], convention, load)
-        found = verify(tasks, solution, notation.starter(tasks[0].spec), launcher, rules)
+        tasks = [
+            OracleTask(exercise, convention, seed, interface=interface) for seed in range(seeds)
+        ]
+        solution = solutions.solution_file(tasks[:1], convention, load)
+        found = verify(tasks, solution, _starter(tasks[0].spec), launcher, rules)
         problems += [f"under {name}, {problem}" for problem in found.problems]
         exposures += found.exposures
     least = {e.mistake: e for e in sorted(exposures, key=lambda e: -e.share)}
-    return Soundness(problems + misnamed(exposures), list(least.values()))
+    # Under an adapter's one convention and chosen results, two mistakes may rightly look alike.
+    if interface == Interface():
+        problems += misnamed(exposures)
+    return Soundness(problems, list(least.values()))
+
+
+def _starter(spec: Spec) -> str:
+    """Return a function, or a class with a method, that is left unwritten."""
+    owner, _, name = spec.functions[0].rpartition(":")[2].rpartition(".")
+    function = f"def {name}(*values, **keywords): raise NotImplementedError\n"
+    return f"class {owner}:\n    {function}" if owner else function
