@@ -1,7 +1,6 @@
 """Lists the ways in which a part's parameters could stand for an exercise's inputs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from .recording import Example
 
 _BEAM, _KEPT = 24, 4
 # What is held when a part has no parameter for an input: no penalty, one step, a start at zero.
-_WITHOUT = {
+_WITHOUT: dict[str, dict[str, Any]] = {
     "lam": {"lam": 0.0},
     "steps": {"steps": 1},
     "epochs": {"epochs": 1},
@@ -205,7 +204,7 @@ def _in_own_forms(
 
 
 def _as_recorded(term: str, axes: int, seen: Any) -> str:
-    shape = getattr(seen, "shape", ())
+    shape: Sequence[int] = getattr(seen, "shape", ())
     if axes == 1 and len(shape) == 2 and 1 in shape:
         term = f"column({term})" if shape[1] == 1 else f"row({term})"
     if isinstance(seen, list | tuple):
@@ -221,7 +220,6 @@ def _in_library_type(term: str, seen: Any) -> str:
     return f"{maker}({term})" if maker else term
 
 
-@cache
 def _maker(kind: type) -> str:
     library = kind.__module__.partition(".")[0]
     if library == "pandas" and kind.__name__ in ("Series", "DataFrame"):

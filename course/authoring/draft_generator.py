@@ -188,7 +188,7 @@ class _Writer:
         high = str(min(max(*values, low + 2), 5))
         # A count or an index that never passed one of the sizes stays within it.
         bound = None if kind == "degree" else self._sizes.covering(tuple(values), tightly=False)
-        if bound and max(bound) < 13:
+        if bound:
             high = f"min({high}, {self._sizes.name(bound)})"
         return f"draw.integer({low}, {high})"
 
@@ -203,7 +203,9 @@ class _Writer:
         array = self._array(name, arrays)
         if is_pandas(first):
             return f"pd.Series({array}, name={literal(first.name)})"
-        return f"np.asarray({array}).tolist()" if isinstance(first, list) else array
+        if isinstance(first, list) and array.startswith("np.array(["):
+            return array.removeprefix("np.array(").removesuffix(")")
+        return f"({array}).tolist()" if isinstance(first, list) else array
 
     def _array(self, name: str, arrays: list[Array]) -> str:
         axes = [self._sizes.name(size) for size in zip(*(array.shape for array in arrays))]
@@ -235,11 +237,13 @@ class _Writer:
             return ""
         if is_float and family(name) in ("weights", "bias"):
             return ""
+        if first.ndim == 2 and all(np.array_equal(a, np.eye(len(a))) for a in arrays):
+            return ""
         if set(distinct) <= {0, 1}:
             for axis in (1, 0) if first.ndim == 2 else ():
                 if first.shape[axis] > 1 and all((a.sum(axis=axis) == 1).all() for a in arrays):
-                    rows = f"np.eye({axes[axis]}, dtype=int)[labels(draw, {axes[axis]}, "
-                    return f"{rows}{axes[1 - axis]})]" + ("" if axis else ".T")
+                    one_hot = f"np.eye({axes[axis]}, dtype=int)[labels(draw, {axes[axis]}, "
+                    return f"{one_hot}{axes[1 - axis]})]" + ("" if axis else ".T")
             return f"labels(draw, 2, {shape})"
         if distinct == [-1, 1]:
             return f"(2 * labels(draw, 2, {shape}) - 1)"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ridgemark.reference import PRESETS, Convention
+from ridgemark.reference import PRESETS, Convention, Objective
 from ridgemark.reference.convention import Scale
 
 
@@ -54,8 +54,8 @@ class Entry(NamedTuple):
         for name, value, usual in zip(Convention._fields, self.convention, Convention()):
             if name == "options":
                 table.update(self.convention.options)
-            elif value != usual and isinstance(value, tuple):
-                table[name] = {"loss": _factor(value[0]), "penalty": _factor(value[1])}
+            elif value != usual and isinstance(value, Objective):
+                table[name] = {"loss": _factor(value.loss), "penalty": _factor(value.penalty)}
             elif value != usual:
                 table[name] = value
         return table

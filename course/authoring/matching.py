@@ -96,9 +96,7 @@ class _Probe:
         try:
             whole, expectation = self.right(index, convention)[named.name]
             if expectation and can_undo(named.views):
-                shaped = (
-                    np.reshape(numeric(value), np.shape(named.of(whole))) if named.views else value
-                )
+                shaped = np.reshape(value, np.shape(named.of(whole))) if named.views else value
                 return bool(expectation.distance(undone(shaped, named.views, whole)) <= 1)
             return Close(named.of(whole), rtol=1e-4).distance(value) <= 1
         except Exception:

@@ -189,7 +189,8 @@ class _Class:
         body = [statement for ancestor in reversed(lineage) for statement in ancestor.body]
         self._methods = {m.name: m for m in body if isinstance(m, ast.FunctionDef)}
         self._fields = [field for field in body if isinstance(field, ast.AnnAssign)]
-        documented = (ast.get_docstring(n) or "" for n in (*lineage, *self._methods.values()))
+        nodes: list[ast.ClassDef | ast.FunctionDef] = [*lineage, *self._methods.values()]
+        documented = (ast.get_docstring(each) or "" for each in nodes)
         self._documentation = " ".join(documented)
 
     def parts(self, functions: set[str]) -> Iterator[Part]:

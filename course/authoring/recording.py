@@ -11,7 +11,7 @@ import random
 import sys
 import time
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -31,7 +31,9 @@ from .time_limit import FAILURES, Timer, TooSlow
 
 _SECONDS_FOR_STATEMENT, _SECONDS_FOR_IMPORT, _SECONDS_IN_ALL, _SECONDS_WHEN_LATE = 3, 30, 15, 0.2
 _MOST_STEPS = 100
-_MOST_CALLS, _MOST_ALIKE = 12, 3
+_MOST_CALLS = 12
+# Later calls are kept too, since the first ones of a loop often have special values.
+_KEPT_AMONG_ALIKE = (1, 2, 3, 10, 50)
 _CHANGES_TO_FILES = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "shutil.rmtree")
 
 Example = dict[Slot, Any]
@@ -57,7 +59,7 @@ class Solution:
         self.parts = {part.name: part for part in find_parts(self.submission.main)}
         self.skipped: list[str] = []
         self._calls: defaultdict[str, list[Call]] = defaultdict(list)
-        self._shapes: defaultdict[str, list[str]] = defaultdict(list)
+        self._counts: Counter[tuple[str, str]] = Counter()
         # By the id of an object: that object, so that the id stays taken, and its latest calls.
         self._objects: dict[int, tuple[Any, dict[str, dict[str, Any]]]] = {}
         self._listening, self._shortens = set(self.parts), True
@@ -181,9 +183,9 @@ class Solution:
         if instance is not None:
             earlier[step] = given
         shapes = str([_outline(value) for value in given.values()])
-        seen = self._shapes[part.name]
-        if len(seen) < _MOST_CALLS and seen.count(shapes) < _MOST_ALIKE:
-            seen.append(shapes)
+        self._counts[part.name, shapes] += 1
+        is_kept = self._counts[part.name, shapes] in _KEPT_AMONG_ALIKE
+        if is_kept and len(self._calls[part.name]) < _MOST_CALLS:
             call = Call({**earlier, step: given}, getattr(instance, "__dict__", {}))
             with suppress(Exception):  # Such as an open file, which cannot be copied.
                 self._calls[part.name].append(deepcopy(call))

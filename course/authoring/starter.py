@@ -62,7 +62,8 @@ def _without_bodies(module: Module, cell: int | None, text: str, hidden: Collect
 
 def _functions(statement: Statement, hidden: Collection[str]) -> list[ast.FunctionDef]:
     """Return the hidden functions in a statement, with earlier versions and those under an `if`."""
-    found, pending = [], [("", statement.node)] if statement.node else []
+    found = []
+    pending: list[tuple[str, ast.AST]] = [("", statement.node)] if statement.node else []
     while pending:
         owner, node = pending.pop()
         if isinstance(node, ast.FunctionDef):
