@@ -33,7 +33,8 @@ _USUAL_SHAPES: dict[str, list[Shape]] = {
 }
 _WHOLE_NUMBERS = {"step count": 5, "batch size": 4, "seed": 1, "degree": 2}
 _LABELS = re.compile(
-    r"label|class(es|if|\b)|assign|cluster|categor|integer|binary|0/1|0 or 1|accura|precision|ind(ex|ices)"
+    r"label|class(es|if|\b)|assign|cluster|categor|integer|binary"
+    r"|0/1|0 or 1|accura|precision|ind(ex|ices)"
 )
 _PROBABILITIES = re.compile(r"prob|responsib|prior|distribution")
 
