@@ -1,5 +1,6 @@
 """Picks the command to run, and turns every failure into one line and an exit code."""
 
+import codecs
 import gc
 import os
 import sys
@@ -89,8 +90,9 @@ def main() -> None:
         os.environ[f"{blas}_NUM_THREADS"] = "1"
     # Imports make many objects and little garbage.
     gc.set_threshold(100_000)
+    codecs.register_error("spell-out", _spell_out)
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        stream.reconfigure(errors="spell-out")  # type: ignore[union-attr]
     try:
         status = grade(prog_name="grade", standalone_mode=False, help_option_names=["-h", "--help"])
     except click.ClickException as error:
@@ -109,6 +111,12 @@ def main() -> None:
         status = _fail(fault, GraderFault.exit_code)
     gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(status)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    from .spelling import spell_out
+
+    return spell_out(error)
 
 
 def _fail(message: str, status: int) -> int:
