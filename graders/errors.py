@@ -29,6 +29,12 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {near}?" if near else ""
 
 
+def listed(names: Iterable[str]) -> str:
+    """Join names as a sentence does: "a", "a and b", or "a, b and c"."""
+    *others, last = [*names] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """Return the known word that is most like this one, whatever its case, or None."""
     from difflib import get_close_matches

@@ -109,8 +109,8 @@ def stop_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
     return [
         slip(
             "single-sweep",
-            "It stops after one sweep: the old weights are the same array as the new ones "
-            "(use .copy()), or the return is inside the loop.",
+            "It stops after one sweep. Check that the stop test sees how far the weights moved "
+            "(the old ones need .copy()), and that the return is outside the loop.",
             change=lambda moves: 0,
         ),
         no_abs(change=np.max),

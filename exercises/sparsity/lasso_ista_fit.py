@@ -106,8 +106,8 @@ exercise = Exercise(
     mistakes=[
         slip(
             "single-step",
-            "It stops after one step: the loop's condition is the wrong way round, or the old "
-            "weights are the same array as the new ones (use .copy()).",
+            "It stops after one step. Check which way round the loop's condition is, and that it "
+            "sees how far the weights moved (the old ones need .copy()).",
             change=lambda moves: 0,
         ),
         Mistake(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import listed
 from ..exercise import Case, Property
 from ..expectations import numeric
 from ..report import Result
@@ -21,7 +22,7 @@ def advised(result: Result, attempt: Attempt, deep: bool) -> Result:
     if setup.helpers:
         helpers |= setup.helpers.called
     if helpers:
-        names, verb = " and ".join(sorted(helpers)), "is" if len(helpers) == 1 else "are"
+        names, verb = listed(sorted(helpers)), "is" if len(helpers) == 1 else "are"
         return result._replace(message=f"Right once {names} {verb} fixed; not charged twice.")
     notes = broken_laws(attempt, advice=True)
     if attempt.changed:

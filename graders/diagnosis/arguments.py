@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..calling.caller import is_vector
+from ..errors import listed, nearest
 from ..exercise import Case
 from ..expectations import numeric
 from ..report import Finding
@@ -159,7 +160,7 @@ def other_signature(attempt: Attempt) -> tuple[Finding, ...]:
     )
     if set(meanings) < set(arguments):
         absent = [name for name, argument in zip(names, arguments) if argument not in own]
-        message += f" It lacks {' and '.join(absent)}."
+        message += f" It lacks {listed(absent)}."
     return (Finding("wrong-signature", message),)
 
 
@@ -177,7 +178,7 @@ def needs_columns(attempt: Attempt) -> tuple[Finding, ...]:
     if 2 * len(attempt.failing) <= len(attempt.values):
         return ()
     for flat in kept_flat:
-        upright = " and ".join(attempt.own_name(name) for name in vectors if name not in flat)
+        upright = listed(attempt.own_name(name) for name in vectors if name not in flat)
         if attempt.cut_short:
             break
         if upright and (attempt := Attempt(caller._replace(columns=True, flat=flat))).passed:
@@ -206,6 +207,8 @@ def global_in_place_of_argument(attempt: Attempt) -> tuple[Finding, ...]:
     undefined = failure.missing_name if failure else ""
     assigned = {name for s in module.statements if s.is_assignment for name in s.binds}
     outside = [name for name in definition.reads if name == undefined or name in assigned]
+    if undefined not in assigned and nearest(undefined, unused, 0.85):
+        return ()  # It is a misspelling of that argument.
     if undefined and unused == list(parameters) and undefined not in assigned:
         return (Finding("not-written", "It uses none of its arguments: the body is missing."),)
     variables = sorted(

@@ -102,7 +102,7 @@ _KNOWN = [
     (
         r"arrays used as indices must be of integer",
         "float-as-index",
-        "An index array holds floats or is empty: make it with dtype=int.",
+        "An index array holds floats or is empty, where it must hold integers.",
     ),
     (
         r"only (size-1|length-1|0-dimensional) arrays can be converted",
@@ -128,8 +128,8 @@ _KNOWN = [
     (
         r"truth value of an array with more than one element",
         "scalar-only",
-        "An if, max or min is given a whole array; it works on one number. Use np.where or "
-        "np.maximum, or .all() in a test.",
+        "A whole array is used as one truth value, as by if, not, and, max or min. Those work on "
+        "single numbers; for arrays there are np.where, ~, &, np.maximum and .all().",
     ),
     (
         r"'numpy.random._generator.Generator' object has no attribute '(rand\w*|seed)'",

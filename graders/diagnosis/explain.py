@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from ..calling.clock import OutOfTime
-from ..errors import nearest
+from ..errors import listed, nearest
 from ..report import Finding, Result
 from ..sandbox.session import Failure
 from ..scoring.attempt import Attempt
@@ -254,7 +254,7 @@ def _values(attempt: Attempt, has_line: bool) -> Explanation:
     lines = [f"{name}: right." for name in names if not attempt.wrong[name]]
     for sentence, outputs in outputs_of.items():
         if len(attempt.wrong) > 1:
-            lines.append(f"{' and '.join(outputs)}: {sentence or 'wrong.'}")
+            lines.append(f"{listed(outputs)}: {sentence or 'wrong.'}")
         elif sentence:
             lines.append(sentence)
     if unexplained and not has_line:

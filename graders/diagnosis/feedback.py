@@ -3,6 +3,7 @@
 import os
 
 from ..calling.clock import OutOfTime
+from ..errors import listed
 from ..report import Finding, Result, Status, points, printable
 from ..scoring.scorer import Verdict
 from .advice import advised
@@ -63,7 +64,7 @@ def _failed(result: Result, verdict: Verdict, deep: bool, has_line: bool) -> Res
 
     attempt = verdict.attempt
     if verdict.waits_for:
-        names = " and ".join(verdict.waits_for)
+        names = listed(verdict.waits_for)
         message = (
             f"It is waiting for {names}, which it calls, so start there. Official grading "
             f"judges it as if {names} were right."
@@ -71,10 +72,10 @@ def _failed(result: Result, verdict: Verdict, deep: bool, has_line: bool) -> Res
         return result._replace(message=message)
     if verdict.breaks:
         changed = [argument_changed(attempt, name) for name in attempt.changed]
-        reason = f"That breaks {' and '.join(verdict.breaks)}, and costs half the points here."
+        reason = f"That breaks {listed(verdict.breaks)}, and costs half the points here."
         return _with_findings(result, changed, reason)
     if setting := verdict.credit.own_setting:
-        right = " and ".join(check.name for check in result.checks if check.passed)
+        right = listed(check.name for check in result.checks if check.passed)
         return _with_findings(result, [setting], f"{right}: right for those.")
     result = explained(result, attempt, verdict.broken_helpers, deep, has_line)
     if not result.score:

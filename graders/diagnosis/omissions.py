@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from ..errors import listed
 from ..expectations import numeric
 from ..report import Finding
 from ..scoring.attempt import Attempt
 from .help_data import ROWS, differ, help_part, nudges, telling_cases
 
 _LEAST_CASES = 4
+
+_CASES_FOR_AN_EFFECT = 30
 
 
 def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
@@ -16,7 +19,7 @@ def only_zeros(attempt: Attempt) -> tuple[Finding, ...]:
     arrays = [numeric(values.get(name)) for values in attempt.values for name in wrong]
     if attempt.crashes or len(wrong) < 2 or any(a is None or a.any() for a in arrays):
         return ()
-    return (Finding("always-zero", f"{' and '.join(wrong)} are always 0."),)
+    return (Finding("always-zero", f"{listed(wrong)} are always 0."),)
 
 
 def degenerate(attempt: Attempt, output: str) -> tuple[Finding, ...]:
@@ -60,11 +63,27 @@ def ignored_input(attempt: Attempt, output: str, rows: bool) -> tuple[Finding, .
         if [part, output] not in (help_part(task, "influences") or ()):
             continue
         if part != ROWS:
+            if _ever_has_effect(attempt, part, output):
+                continue
             message = f"{attempt.own_name(part)} has no effect on it."
             return (Finding("argument-ignored", message),)
         if all(map(any, moved)):
             return (_ignored_rows(attempt, moved),)
     return ()
+
+
+def _ever_has_effect(attempt: Attempt, argument: str, output: str) -> bool:
+    """Look for an effect on all the cases, since a threshold can hide one on a few."""
+    task, caller = attempt.task, attempt.caller
+    pairs = [
+        (before, after[0])
+        for case in task.cases[:_CASES_FOR_AN_EFFECT]
+        for part, before, after in nudges(task, case)
+        if part == argument
+    ]
+    replies = caller.run([case for pair in pairs for case in pair]).replies
+    values = [caller.values(reply).get(output) for reply in replies]
+    return any(map(differ, values[::2], values[1::2]))
 
 
 def _ignored_rows(attempt: Attempt, moved: list[list[bool]]) -> Finding:

@@ -108,7 +108,7 @@ def randomness(attempt: Attempt, output: str) -> tuple[Finding, ...]:
         return ()
     message = (
         "The same call gives another answer each time: it draws something at random, such as a "
-        "batch of rows or the start vector, and nothing here is random."
+        "batch of rows or the start vector, but the arguments should fix the answer."
     )
     return (Finding("random-result", message),)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..errors import listed
 from ..report import Finding, Result
 from ..scoring.attempt import Attempt
 from ..scoring.scorer import Verdict
@@ -17,7 +18,7 @@ def variable_result(verdict: Verdict) -> Result:
     if verdict.passed:
         if not (helpers and helpers.called):
             return result
-        names = " and ".join(sorted(helpers.called))
+        names = listed(sorted(helpers.called))
         return result._replace(message=f"Right with a right {names}; not charged twice.")
     cause = crashes.root_cause(runner, name, name)
     if failure := cause[1] if cause and attempt.unwritten else attempt.failure:

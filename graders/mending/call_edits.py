@@ -64,7 +64,7 @@ _OPTIONS = {
     "kind='stable'": {"argsort"},
 }
 _COMMON_STEPS = ("abs({})", "_np.sqrt({})")
-_COMMON_ARRAY_STEPS = ("{}.T", "{}.copy()", "_np.array({})", "_np.sum({})")
+_COMMON_ARRAY_STEPS = ("{}.T", "_np.array({})", "_np.sum({})")
 _RARER_STEPS = (
     *("_np.exp({})", "_np.log({})", "_np.sign({})", "_np.maximum({}, 0)", "int({})"),
     "float({})",
@@ -244,6 +244,15 @@ def missing_arguments(site: Site) -> Iterator[Edit]:
             for at in range(len(given) + 1):
                 listed = ", ".join([*given[:at], name, *given[at:]])
                 yield site.becomes(f"{call.func.id}({listed})", _ARGUMENTS)
+
+
+def missing_copies(site: Site) -> Iterator[Edit]:
+    """Try a copy of an array that is kept or passed on under another name."""
+    is_computed = isinstance(site.parent, ast.BinOp | ast.Subscript | ast.Attribute)
+    is_array = isinstance(site.node, ast.Name | ast.Subscript) and site.dimensions != 0
+    if is_array and is_value(site) and not is_computed:
+        slip = "this shares its array with another name, so changing one changes both"
+        yield site.becomes(f"{site.draft.atom(site.node)}.copy()", slip)
 
 
 def common_missing_steps(site: Site) -> Iterator[Edit]:

@@ -100,6 +100,8 @@ class Candidates:
             yield from arithmetic.missing_terms(site, uses)
 
     def _common_omissions(self, site: Site) -> Iterator[Edit]:
+        # A copy comes first, since any arithmetic would make one too, and be named in its place.
+        yield from calls.missing_copies(site)
         yield from arithmetic.missing_constants(site)
         yield from indices.indices(site)
         yield from calls.surplus_calls(site)

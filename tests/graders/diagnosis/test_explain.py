@@ -140,3 +140,27 @@ def test_a_loss_that_is_right_for_wrong_weights_is_not_blamed(graded):
 
 def test_a_dict_is_shown_with_its_items():
     assert shown({"w": np.array([0.5, 1 / 3]), "b": 2.0}) == "{'w': [0.5, 0.3333], 'b': 2}"
+
+
+@pytest.mark.parametrize(
+    ("id", "source", "false"),
+    [
+        ("sigmoid", "def sigmoid(scores):\n    return 1 / (1 + np.exp(-score))", "outside"),
+        (
+            "lasso_ista",
+            """
+            def lasso_ista(w0, X, y, lam, lr, steps):
+                w = w0.copy()
+                for _ in range(steps):
+                    z = w - lr * X.T @ (X @ w - y) / len(y)
+                    w = np.sign(z) * np.maximum(np.abs(z) - lr * lam, 0)
+                    w[0] = w0[0]
+                return w
+            """,
+            "no effect",
+        ),
+    ],
+)
+def test_a_cause_that_only_seems_to_fit_is_not_given(mark, id, source, false):
+    result = mark(source, id)[id]
+    assert result.fault_lines and false not in result.message
