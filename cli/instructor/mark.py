@@ -79,7 +79,7 @@ def _serve(desk: "Desk", publisher: "Publisher", port: int) -> None:
         from ridgemark.course.marking.server import LOOPBACK, MarkingSite, listen
     except ModuleNotFoundError as error:
         raise UsageError(
-            f"The marking page needs {error.name}: pip install 'ridgemark[mark]'."
+            f"The marking page needs {error.name}: in the clone, pip install '.[mark]'."
         ) from None
     site = MarkingSite(desk, publisher, partial(export_marks, desk))
     # Being told to end is like Ctrl+C: the last marks are still published.

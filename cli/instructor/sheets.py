@@ -38,7 +38,7 @@ def command(
     if (roster is None) == (count is None):
         raise UsageError("Give either --roster CSV or --count N.")
     if not all(map(find_spec, _EXTRA)):
-        raise UsageError('Sheets need the `sheets` extra: pip install "ridgemark[sheets]"')
+        raise UsageError('Sheets need the `sheets` extra: in the clone, pip install ".[sheets]"')
     from ridgemark.course.assignment.assignment import load_assignment
     from ridgemark.course.handout.archive import HANDOUT
     from ridgemark.course.sheets.moodle_zip import MOODLE_ZIP, is_worksheet, participants

@@ -120,6 +120,7 @@ class Candidates:
         yield from arithmetic.missing_factors(site, self._numbers(site))
         yield from arithmetic.unusual_constants(site)
         yield from indices.usual_missing_indices(site)
+        yield from indices.spared_entries(site)
         yield from indices.missing_rows(site, self._indices(site))
         yield from names.missing_functions(site, self._functions_of_one_value)
         yield from names.other_functions(site, self._functions)

@@ -63,6 +63,15 @@ def usual_missing_indices(site: Site) -> Iterator[Edit]:
     yield from _indexed(site, _USUAL_PARTS)
 
 
+def spared_entries(site: Site) -> Iterator[Edit]:
+    """Try a vector, or a matrix that a call makes, with zeros for its first or its last entry."""
+    is_made = isinstance(site.node, ast.Call) and site.dimensions is None
+    if is_value(site) and (site.dimensions == 1 or is_made) and not site.is_index:
+        value, slip = site.draft.atom(site.node), "one entry of this must not count here"
+        for test in ("> 0", f"< len({value}) - 1"):
+            yield site.becomes(f"{value} * (_np.arange(len({value})) {test})", slip)
+
+
 def missing_rows(site: Site, indices: list[str]) -> Iterator[Edit]:
     """Try an array at each of the function's indices, and each index for a bare colon."""
     yield from _indexed(site, tuple(indices))
