@@ -65,6 +65,7 @@ class Scorer:
 
     def right_helpers(self, task: Task) -> list[str]:
         """Return the names of the graded functions that a task's code calls, and that pass."""
+        task = next(own for own in self._callers if task is own or task in own.editions)
         return [self._name(helper) for helper in self._called(task) if not self._is_broken(helper)]
 
     def _name(self, task: Task) -> str:

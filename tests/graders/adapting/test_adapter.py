@@ -278,4 +278,6 @@ def test_an_edition_counts_only_beside_its_function(results):
         "    return (((X @ w - y) ** 2).sum() + lam * w[1:] @ w[1:]) / (2 * len(y))\n"
     )
     assert scores(results(text, source)) == [2]
-    assert scores(results(text, source + "def ridge_gradient(): pass\n")) == [5]
+    source += "def ridge_gradient(): pass\n"
+    assert scores(results(text, source)) == [5]
+    assert results(text, source.replace("- y", "+ y"))["ridge_cost"].fault_lines
