@@ -86,7 +86,7 @@ def test_a_frozen_task_is_the_live_one(id):
     for ours, theirs in zip(live.expected, stored.expected):
         np.testing.assert_equal(theirs, ours)
     named = {s.findings[0].id for output in live.spec.returns for s in stored.suspects(output)}
-    assert named >= {m.id for m in live.exercise.mistakes if m.on in ("", *live.spec.returns)}
+    assert named >= {m.id for m in live.known_mistakes if m.on in ("", *live.spec.returns)}
 
 
 @pytest.mark.parametrize("value", [np.sin, 1j, np.array([1j]), {1}, np.array([None])])
