@@ -132,7 +132,7 @@ class _Draft:
     def _call_original(self, inputs: Mapping[str, Any]) -> Any:
         names = {**self._solution.names, **self._run([])}
         top = self._part.name.partition(".")[0]
-        names[copied_name(top)] = self._solution.names[top]
+        names[copied_name(top, self._part.name)] = self._solution.names[top]
         exec(self._wrapper(["result"]), names)
         return _solved(names[self._id], inputs)
 
@@ -147,9 +147,10 @@ class _Draft:
     def _wrapper(self, picked: Sequence[str]) -> str:
         """Return an oracle that makes the same calls as the entry does."""
         keys, (owner, _, name) = self._way.keys(self._terms), self._part.name.rpartition(".")
-        lines, called = [], copied_name(name)
+        lines, called = [], copied_name(name, self._part.name)
         if owner:
-            lines.append(f"model = {copied_name(owner)}({', '.join(keys.get('construct', ()))})")
+            given = ", ".join(keys.get("construct", ()))
+            lines.append(f"model = {copied_name(owner, self._part.name)}({given})")
             lines += [step.replace("self.", "model.", 1) for step in keys.get("before", ())]
             called = f"model.{name}"
         call = f"{called}({', '.join(keys.get('arguments', ()))})"

@@ -19,9 +19,14 @@ class CannotCopy(Exception):
     """The part needs something that cannot stand in a file of its own. The message says what."""
 
 
-def copied_name(name: str) -> str:
-    """Return a helper's name in the copy, which cannot clash with a graded one in an answer key."""
-    return f"Model{name}" if name[0].isupper() else f"model_{name.lstrip('_')}"
+def copied_name(name: str, part: str) -> str:
+    """Return a helper's name in the copy for a part, so that no two clash in an answer key.
+
+    A class is named after the part too, since each copy has only the methods that it needs.
+    """
+    if not name.lstrip("_")[:1].isupper():
+        return f"model_{name}"
+    return f"{name}For{part.rpartition('.')[2].title().replace('_', '')}"
 
 
 class Copy:
@@ -38,7 +43,8 @@ class Copy:
         self.modules: set[str] = set()
         self._nodes: list[ast.stmt] = []
         top, _, method = part.partition(".")
-        self._new_names = {top: name or copied_name(top)}
+        self._new_names = {top: name or copied_name(top, part)}
+        self._part = part
         self._methods = self._methods_needed(solution.parts[part].node) | {method}
         self._add(solution.submission.main, solution.names, top)
         renamer = _Renamer(self._new_names)
@@ -86,7 +92,7 @@ class Copy:
             node.body = [s for s in node.body if self._is_kept(s)] or [ast.Pass()]
         for inner in ast.walk(node):
             self._simplify(inner, names)
-        self._new_names.setdefault(node.name, copied_name(node.name))
+        self._new_names.setdefault(node.name, copied_name(node.name, self._part))
         plain = ast.parse(ast.unparse(node)).body[0]
         for needed in sorted(_globals_read(plain)):
             self._add(module, names, needed)
