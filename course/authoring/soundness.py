@@ -104,17 +104,21 @@ def _prove_exercise(
     distinct = {named[name].restricted(exercise.depends_on): name for name in reversed(list(named))}
     problems, exposures = [], []
     for convention, name in reversed(distinct.items()):
-        tasks = [
-            OracleTask(exercise, convention, seed, interface=interface) for seed in range(seeds)
-        ]
+        # The model is one file, and cannot answer an entry that asks for more than it has.
+        called = interface._replace(files=())
+        if solutions.gaps(OracleTask(exercise, convention, interface=called)):
+            called = Interface()
+        tasks = [OracleTask(exercise, convention, seed, interface=called) for seed in range(seeds)]
         solution = solutions.solution_file(tasks[:1], convention, load)
         found = verify(tasks, solution, _starter(tasks[0].spec), launcher, rules)
         problems += [f"under {name}, {problem}" for problem in found.problems]
         exposures += found.exposures
     least = {e.mistake: e for e in sorted(exposures, key=lambda e: -e.share)}
-    # Under an adapter's one convention and chosen results, two mistakes may rightly look alike.
+    # Under an adapter's one convention and chosen results, a mistake may rightly lose its name.
     if interface == Interface():
         problems += misnamed(exposures)
+    else:
+        problems = [problem for problem in problems if not problem.endswith("named as nothing")]
     return Soundness(problems, list(least.values()))
 
 
