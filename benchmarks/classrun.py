@@ -1,128 +1,129 @@
-"""`grade class`: throughput beside the peers, where its CPU goes, and how it scales."""
+"""`grade class` on right, mistaken and realistic classes beside gradescope-utils, and `verify`."""
 
-import csv
-import re
-import shutil
+import json
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from core_exercises import right_source
-from harness import Bench, Timing, assignment_toml, median_seconds
+from harness import Bench, Timing, assignment_toml
+from peers import POINTS
+from submissions import Work, mistaken_class, realistic_class, right_class
 
-from ridgemark.course.assignment.assignment import load_assignment
 from ridgemark.course.pool import cores
-from ridgemark.course.variants.plan import Planner
-from ridgemark.course.variants.variants import variant_of
-from ridgemark.graders.tasks.task import Task
 
+PEER = "gradescope-utils"
 CLASS_SIZE = 300
+# gradescope-utils has no limit of its own, so its whole process is stopped after these seconds.
+PEER_TIMEOUT = 4
+
+
+class PeerRun(NamedTuple):
+    """The peer's files a second, and how many files ran out of time."""
+
+    rate: float
+    stopped: int
 
 
 def measure(bench: Bench) -> None:
-    toml = bench.write("class/course/assignment.toml", assignment_toml())
-    size = 60 if bench.quick else CLASS_SIZE
-    run = _graded(bench, toml, size)
-    rate = size / run.wall
-    bench.row(f"Class of {size}, on {cores()} cores", f"{run.wall:.1f} s, {rate:.1f} a second")
-    again = bench.once(_command(bench, toml, size))
+    """Add the rows for whole classes and for `grade verify`."""
+    toml = bench.write("class/assignment.toml", assignment_toml())
+    size = CLASS_SIZE
+    # The peer starts afresh for each file, so a part of the class gives its rate.
+    peer = _peer_run(bench, "right", right_class(min(size, 30 * cores())))
+    right, _ = _graded(bench, "right", right_class(size))
+    _throughput(bench, f"Right class of {size}, on {cores()} cores", size, right, peer, least=6)
+    again = bench.once(_command(bench, "right"))
     bench.row("The same class again, unchanged", f"{again.wall:.1f} s")
-    for name, theirs, least in (
-        ("gradescope-utils on all cores", _gradescope_rate(bench), 3),
-        ("nbgrader's batch", _nbgrader_rate(bench), 20),
-    ):
-        label = f"Class throughput against {name}"
-        if theirs is None:
-            bench.row(label, "not installed")
-        else:
-            value = f"{rate / theirs:.3g}× its {theirs:.2g} a second"
-            bench.row(label, value, f"≥ {least}×", rate >= least * theirs)
-    share = _useful_seconds(bench, toml, size) / run.cpu
-    bench.row("Class CPU in students' code and oracles", f"{share:.0%}", "≥ 75%", share >= 0.75)
+
+    mistaken, results = _graded(bench, "mistaken", mistaken_class(size))
+    label = f"Class of {size} with a mistake in every file, against the peer on right files"
+    _throughput(bench, label, size, mistaken, peer, least=3)
+    lines, causes = (
+        sum(any(exercise[field] for exercise in result["exercises"]) for result in results)
+        for field in ("fault_lines", "mistakes")
+    )
+    bench.row("Those files' feedback", f"{lines} get a line, and {causes} a named mistake")
+
+    _realistic(bench, realistic_class(size // 3))
+    verify = bench.once([bench.grade, "verify", toml]).wall
+    bench.row("`grade verify` on the eight", f"{verify:.1f} s", "≤ 5 s", verify <= 5)
     if not bench.quick:
-        large = _graded(bench, toml, 10 * size)
-        bench.ratio(f"Class of {10 * size}", large.wall, run.wall, f"that of {size}", most=11)
-        memory = f"{run.peak_mb:.0f} MB, then {large.peak_mb:.0f} MB"
-        flat = large.peak_mb <= 1.25 * run.peak_mb
+        large, _ = _graded(bench, "large", right_class(10 * size))
+        bench.ratio(f"Class of {10 * size}", large.wall, right.wall, f"that of {size}", most=11)
+        memory = f"{right.peak_mb:.0f} MB, then {large.peak_mb:.0f} MB"
+        flat = large.peak_mb <= 1.25 * right.peak_mb
         bench.row(f"Largest process, at {size} and {10 * size}", memory, "≤ 1.25×", flat)
 
 
-def _distinct(source: str, number: int) -> str:
-    """Other names throughout, so that no two students' functions compile alike."""
-    return re.sub(r"\b(X|lam)\b", rf"\1_{number}", source)
+def _realistic(bench: Bench, works: list[Work]) -> None:
+    ours, _ = _graded(bench, "realistic", works)
+    peer = _peer_run(bench, "realistic", works)
+    label = f"Realistic class of {len(works)} notebooks, against the peer on the same files"
+    _throughput(bench, label, len(works), ours, peer)
+    if peer:
+        bench.row(f"Of those, stopped after {PEER_TIMEOUT} s under {PEER}", str(peer.stopped))
 
 
-def _command(bench: Bench, toml: Path, size: int) -> list[Any]:
-    folder = bench.root / "class" / str(size)
-    return [bench.grade, "class", toml, folder / "submissions", "--out", folder / "out"]
+def _throughput(
+    bench: Bench, label: str, size: int, ours: Timing, peer: PeerRun | None, least: int = 0
+) -> None:
+    rate = size / ours.wall
+    value = f"{ours.wall:.1f} s, {rate:.3g} a second"
+    if peer is None:
+        bench.row(label, f"{value}; {PEER} is not installed")
+        return
+    target, met = (f"≥ {least}×", rate >= least * peer.rate) if least else ("", None)
+    bench.row(label, f"{value}, {rate / peer.rate:.3g}× {PEER} at {peer.rate:.3g}", target, met)
 
 
-def _graded(bench: Bench, toml: Path, size: int) -> Timing:
-    source = right_source()
-    for number in range(size):
-        bench.write(f"class/{size}/submissions/s{number:04}/submit.py", _distinct(source, number))
-    command = _command(bench, toml, size)
-    timing = bench.once(command)
-    with open(command[-1] / "grades.csv", encoding="utf-8") as file:
-        if sum(row["score"] == row["max_score"] for row in csv.DictReader(file)) != size:
-            raise RuntimeError("A right submission did not get full marks.")
-    return timing
-
-
-def _useful_seconds(bench: Bench, toml: Path, size: int) -> float:
-    """The same calls with no grader round them: every student's, and the oracles' once."""
-    assignment = load_assignment(toml)
-    plan = Planner(assignment, official=True).plan(variant_of(assignment, None))
-    tasks = [task for task in plan.tasks if isinstance(task, Task)]
-    calls = [
-        (task.spec.id, [case.inputs[name] for name in task.spec.arguments])
-        for task in tasks
-        for case in task.cases
+def _hand_in(bench: Bench, folder: str, works: list[Work]) -> list[Path]:
+    return [
+        bench.write(f"class/{folder}/s{number:04}/{work.name}", work.text).parent
+        for number, work in enumerate(works)
     ]
-    start = time.process_time()
-    if not all(task.expected for task in tasks):
-        raise RuntimeError("An exercise has no cases.")
-    oracles = time.process_time() - start
-    names: dict[str, Any] = {}
-    exec(right_source(), names)
-    each = median_seconds(lambda: [names[name](*values) for name, values in calls], bench.runs)
-    return size * each + oracles
 
 
-def _gradescope_rate(bench: Bench) -> float | None:
-    if (peer := bench.peer("gradescope-utils")) is None:
+def _command(bench: Bench, name: str) -> list[Any]:
+    folder = bench.root / "class"
+    out = folder / f"{name}-out"
+    return [bench.grade, "class", folder / "assignment.toml", folder / name, "--out", out]
+
+
+def _graded(bench: Bench, name: str, works: list[Work]) -> tuple[Timing, list[Any]]:
+    """Time a class, check that just the right files get full marks, and return the results."""
+    folders, command = _hand_in(bench, name, works), _command(bench, name)
+    timing = bench.once(command)
+    results = [
+        json.loads((command[-1] / "students" / folder.name / "result.json").read_bytes())
+        for folder in folders
+    ]
+    for work, result in zip(works, results):
+        if (result["score"] == result["max_score"]) != work.right:
+            raise RuntimeError(f"This file was misjudged, with {result['score']}:\n{work.text}")
+    return timing, results
+
+
+def _peer_run(bench: Bench, name: str, works: list[Work]) -> PeerRun | None:
+    """Run gradescope-utils once for each file, on all cores."""
+    if (peer := bench.peer(PEER)) is None:
         return None
-    source = "\n".join(bench.time_peers.correct_cells().values())
-    folders = [bench.root / "class" / "gradescope" / str(n) for n in range(20 * cores())]
-    for number, folder in enumerate(folders):
-        shutil.copytree(peer.root, folder)
-        (folder / "submit.py").write_text(_distinct(source, number))
 
-    def run(folder: Path) -> None:
-        subprocess.run(peer.command(), cwd=folder, env=peer.env, check=True)
+    def points(folder: Path) -> float | None:
+        try:
+            peer.run(peer.command, folder, PEER_TIMEOUT)
+        except subprocess.TimeoutExpired:
+            return None
+        return float(peer.points(folder))
 
-    run(folders[0])
+    folders = _hand_in(bench, f"{name}-peer", works)
+    points(_hand_in(bench, f"{name}-warm-up", works[:1])[0])
     start = time.perf_counter()
     with ThreadPoolExecutor(cores()) as threads:
-        list(threads.map(run, folders))
+        earned = list(threads.map(points, folders))
     seconds = time.perf_counter() - start
-    shutil.copy(folders[-1] / "results.json", peer.root)
-    if peer.score() != 1:
-        raise RuntimeError("gradescope-utils did not give full marks.")
-    return len(folders) / seconds
-
-
-def _nbgrader_rate(bench: Bench) -> float | None:
-    if (peer := bench.peer("nbgrader")) is None:
-        return None
-    count = 3 if bench.quick else 10
-    for number in range(count):
-        peer.submit(bench.time_peers.correct_cells(), f"s{number}")
-    seconds = peer.run(peer.command())["wall_s"]
-    if peer.score() != 1:
-        raise RuntimeError("nbgrader did not give full marks.")
-    for number in range(1, count):  # Other benchmarks time it on one submission.
-        shutil.rmtree(peer.root / "submitted" / f"s{number}")
-    return float(count / seconds)
+    # With no points at all, the peer has failed to import the files, which takes it no time.
+    if not any(earned) or any(work.right and got != POINTS for work, got in zip(works, earned)):
+        raise RuntimeError(f"{PEER} gave {earned}. Has its environment pandas and matplotlib?")
+    return PeerRun(len(works) / seconds, earned.count(None))

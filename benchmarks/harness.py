@@ -1,6 +1,5 @@
 """What every benchmark shares: timing whole processes, the peers, and the table of ratios."""
 
-import importlib.util
 import os
 import statistics
 import subprocess
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from core_exercises import EIGHT
+from peers import PEERS
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -36,7 +36,6 @@ class Bench:
     def __init__(self, root: Path, peers: Path | None, runs: int, quick: bool) -> None:
         self.root, self._peers, self.runs, self.quick = root, peers, runs, quick
         self.grade = Path(sys.executable).with_name("grade")
-        self.rows: list[tuple[str, str, str, str]] = []
         self.peer = cache(self._peer)
         self.peer_time = cache(self._peer_time)
         # Users' Pythons cache bytecode and buffer their output, whatever this shell does.
@@ -76,15 +75,15 @@ class Bench:
 
         def seconds(command: Sequence[Any] | str) -> float:
             if isinstance(command, str):
-                return self._peer_once(command)
+                return float(self.peer(command).time_right())
             return self.once(command, cwd).wall
 
         turns = [[seconds(command) for command in commands] for _ in range(1 + 3 * self.runs)]
         return [statistics.median(samples) for samples in zip(*turns[1:])]
 
     def row(self, label: str, value: str, target: str = "", met: bool | None = None) -> None:
-        self.rows.append((label, value, target, {True: "met", False: "**missed**", None: ""}[met]))
-        print("  ".join(self.rows[-1]), file=sys.stderr)
+        verdict = {True: "met", False: "**missed**", None: ""}[met]
+        print(f"| {label} | {value} | {target} | {verdict} |", flush=True)
 
     def ratio(
         self,
@@ -103,36 +102,21 @@ class Bench:
         target, met = ("", None) if most is None else (f"≤ {most:.3g}×", seconds / base <= most)
         self.row(label, f"{value}, {seconds / base:.3g}× {name}", target, met)
 
-    @property
-    def time_peers(self) -> Any:
-        """The script that sets the peers up on the matching assignment, or None."""
-        return _time_peers() if self._peers else None
-
     def _peer(self, name: str) -> Any:
         """A peer with its assignment built, or None if it is not installed."""
-        script = self.time_peers
-        if script is None or not script.find_venv(script.PEERS[name], [self._peers]):
+        pattern = f"lib/*/site-packages/{name.replace('-', '_')}-*.dist-info"
+        if self._peers is None or not any(self._peers.glob(pattern)):
             return None
-        peer = script.PEERS[name](self._peers, self.root / "peers" / name)
-        peer.build()
-        return peer
+        return PEERS[name](self._peers, self.root / "peers" / name)
 
     def _peer_time(self, name: str) -> float | None:
-        """Median seconds for one right submission."""
-        if self.peer(name) is None:
+        """Median seconds for one right submission. A slow peer is run only three times."""
+        if (peer := self.peer(name)) is None:
             return None
         samples: list[float] = []
-        while len(samples) <= self.runs and (len(samples) < 4 or sum(samples) < 5):
-            samples.append(self._peer_once(name))
-        return statistics.median(samples[1:])
-
-    def _peer_once(self, name: str) -> float:
-        peer = self.peer(name)
-        peer.submit(self.time_peers.correct_cells())
-        seconds: float = peer.run(peer.command())["wall_s"]
-        if peer.score() != 1:
-            raise RuntimeError(f"{name} did not give full marks:\n{peer.log()[-2000:]}")
-        return seconds
+        while len(samples) < self.runs and (len(samples) < 3 or sum(samples) < 5):
+            samples.append(peer.time_right())
+        return statistics.median(samples)
 
 
 def median_seconds(action: Callable[[], object], runs: int) -> float:
@@ -143,14 +127,3 @@ def median_seconds(action: Callable[[], object], runs: int) -> float:
         action()
         samples.append(time.perf_counter() - start)
     return statistics.median(samples[1:])
-
-
-@cache
-def _time_peers() -> Any:
-    path = Path(os.environ.get("TIME_PEERS", ROOT.parent / "shared/peers/time_peers.py"))
-    spec = importlib.util.spec_from_file_location("time_peers", path)
-    if not path.exists() or spec is None or spec.loader is None:
-        return None
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

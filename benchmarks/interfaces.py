@@ -1,7 +1,6 @@
 """The other ways to grade one submission, each beside a cold run of gradescope-utils."""
 
 import compileall
-import json
 import shutil
 import statistics
 import subprocess
@@ -13,6 +12,7 @@ from pathlib import Path
 from core_exercises import CORE, EIGHT, right_source
 from harness import Bench, assignment_toml
 from submission import all_wrong
+from submissions import cell, notebook
 
 PEER = "gradescope-utils"
 FOLDERS = ("reference", "graders", "exercises", "templates", "course", "cli")
@@ -105,16 +105,11 @@ def large_script() -> str:
     return "".join(spare) + right_source()
 
 
-def notebook(source: str) -> str:
-    cells = [{"cell_type": "code", "source": cell} for cell in source.split("\n\n\n")]
-    return json.dumps({"cells": cells, "nbformat": 4})
-
-
 def measure(bench: Bench) -> None:
     peer, only = bench.peer_time(PEER), ["--only", ",".join(EIGHT)]
     bench.write("submit.py", right_source())
     files: dict[str, Path] = {
-        "Notebook": bench.write("small.ipynb", notebook(right_source())),
+        "Notebook": bench.write("small.ipynb", notebook(map(cell, right_source().split("\n\n\n")))),
         "Script of 7,500 lines": bench.write("large.py", large_script()),
     }
     for label, path in files.items():
@@ -136,6 +131,4 @@ def measure(bench: Bench) -> None:
     bench.ratio(
         "`grade --help`", bench.time([bench.grade, "--help"]).wall, numpy, "importing NumPy", most=1
     )
-    verify = bench.once([bench.grade, "verify", "eight.toml"]).wall
-    bench.ratio("`grade verify` on the eight", verify, peer, PEER)
     catalogue_growth(bench)

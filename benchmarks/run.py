@@ -1,4 +1,8 @@
-"""Times every interface beside the peers, and prints a Markdown table of ratios from this run."""
+"""Times every interface beside the peers, and prints a Markdown table of ratios from this run.
+
+The peers' venv needs gradescope-utils, check50, otter-grader, nbgrader, ipykernel, numpy, pandas
+and matplotlib.
+"""
 
 import os
 import sys
@@ -13,6 +17,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 MODULES = (
     "submission",
+    "notebook_peers",
     "interfaces",
     "sheets",
     "classrun",
@@ -31,13 +36,11 @@ MODULES = (
 def main(modules: tuple[str, ...], peers: Path | None, runs: int, quick: bool) -> None:
     from harness import Bench
 
+    print("| What | Measured | Target | |\n|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), peers and peers.absolute(), runs, quick)
         for module in modules or MODULES:
             import_module(module).measure(bench)
-    print("| What | Measured | Target | |\n|---|---|---|---|")
-    for row in bench.rows:
-        print(f"| {' | '.join(row)} |")
 
 
 if __name__ == "__main__":

@@ -1,58 +1,22 @@
-"""One submission through `grade FILE`, beside the peers and beside the floor."""
+"""One submission through `grade FILE`, beside the fastest peers."""
 
-import json
-import pickle
-import re
 import subprocess
-import sys
 import time
 from functools import partial
 
 import psutil
 from core_exercises import CORE, EIGHT, right_source
-from harness import ROOT, Bench, assignment_toml, median_seconds
+from harness import Bench, assignment_toml, median_seconds
+from submissions import PLOTTING, cell, notebook, wrong_solutions
 
 from ridgemark.course.student.grade_file import grade_file
 from ridgemark.exercises import catalogue
-from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.launcher import Launcher
-from ridgemark.reference import PRESETS
-
-PEER_TARGETS = {
-    "check50": 1,
-    "otter": 0.1,
-    "nbgrader": 0.1,
-    "pytest-hypothesis": 0.1,
-}
-FLOOR = """\
-import pickle, submit
-for name, cases in pickle.load(open("cases.pickle", "rb")).items():
-    for arguments in cases:
-        getattr(submit, name)(*arguments)
-"""
-
-
-def floor_command(bench: Bench) -> list[str]:
-    """Imports NumPy and runs the student's functions on the same cases, and does nothing else."""
-    tasks = {id: OracleTask(catalogue.load(id), PRESETS["ng"]) for id in EIGHT}
-    cases = {
-        id: [[case.inputs[name] for name in task.spec.arguments] for case in task.cases]
-        for id, task in tasks.items()
-    }
-    (bench.root / "cases.pickle").write_bytes(pickle.dumps(cases))
-    return [sys.executable, "-c", FLOOR]
 
 
 def all_wrong(place: int) -> str:
     """For each core exercise, the corpus entry at that place, with its helpers kept private."""
-    parts = []
-    for id in CORE:
-        text = (ROOT / "tests/corpus/wrong" / f"{id}.txt").read_text(encoding="utf-8")
-        source = re.split(r"^#### .*\n", text, flags=re.MULTILINE)[1 + place]
-        for helper in set(re.findall(r"^def (\w+)", source, re.MULTILINE)) - {id}:
-            source = re.sub(rf"\b{helper}\b", f"_{id}_{helper}", source)
-        parts.append(source)
-    return "\n".join(parts)
+    return "\n".join(wrong_solutions(id)[place] for id in CORE)
 
 
 def heavy_notebook() -> str:
@@ -62,15 +26,8 @@ def heavy_notebook() -> str:
         "data": {"image/png": "iVBO" * 125_000},
     }
     plot = "data = pd.read_csv('data.csv')\nplt.plot(ridge(data.values, data.y, 1))"
-    sources = ["%matplotlib inline\nimport matplotlib.pyplot as plt\nimport pandas as pd"]
-    sources += [*right_source().split("\n\n\n"), *[plot] * 40]
-    cells = [
-        {"cell_type": "code", "metadata": {}, "source": s, "outputs": [picture] * (s == plot)}
-        for s in sources
-    ]
-    return json.dumps(
-        {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
-    )
+    cells = [cell(source) for source in (PLOTTING, *right_source().split("\n\n\n"))]
+    return notebook(cells + [{**cell(plot), "outputs": [picture]}] * 40)
 
 
 def tree_memory(bench: Bench) -> float:
@@ -105,23 +62,23 @@ def measure(bench: Bench) -> None:
     command = [bench.grade, "submit.py", "--only", ",".join(EIGHT)]
     assigned = [bench.grade, "submit.py", "--assignment", "eight.toml"]
     fastest = [name for name in ("gradescope-utils",) if bench.peer(name)]
-    eight, stated, floor, *rival = bench.by_turns(command, assigned, floor_command(bench), *fastest)
+    eight, stated, *rival = bench.by_turns(command, assigned, *fastest)
     peer = rival[0] if rival else None
     bench.ratio("Eight right exercises", eight, peer, "gradescope-utils", most=1)
-    for name, most in PEER_TARGETS.items():
-        if not bench.quick or most == 1:
-            bench.ratio("Eight right exercises", eight, bench.peer_time(name), name, most=most)
-    bench.ratio("Eight right exercises", eight, floor, "the floor", most=1.3)
+    bench.ratio("Eight right exercises", eight, bench.peer_time("check50"), "check50", most=1)
     bench.ratio("The same with `--assignment`", stated, peer, "gradescope-utils", most=1)
     memory = max(tree_memory(bench) for _ in range(3))
     bench.row("Its whole process tree", f"{memory:.0f} MB", "< 150 MB", memory < 150)
 
-    notebook = bench.time([bench.grade, bench.write("heavy.ipynb", heavy_notebook())]).wall
-    bench.ratio("Notebook with plots and 20 MB of outputs", notebook, eight, "the script", most=2)
+    heavy = bench.time([bench.grade, bench.write("heavy.ipynb", heavy_notebook())]).wall
+    bench.ratio("Notebook with plots and 20 MB of outputs", heavy, eight, "the script", most=2)
     right = bench.time([bench.grade, bench.write("core.py", right_source(CORE))]).wall
     bench.ratio("Fifteen right exercises", right, eight, "eight")
+    runs = 1 if bench.quick else 3
     wrong = [
-        bench.time([bench.grade, bench.write("wrong.py", all_wrong(place))], status=1, runs=3).wall
+        bench.time(
+            [bench.grade, bench.write("wrong.py", all_wrong(place))], status=1, runs=runs
+        ).wall
         for place in range(5)
     ]
     for label, seconds in (("median", sorted(wrong)[2]), ("slowest", max(wrong))):
