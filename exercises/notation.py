@@ -122,6 +122,9 @@ def _objective(loss: Scale, penalty: Scale, losses: str, norm: str) -> dict[str,
 
 
 def _fraction(top: str, scale: Scale) -> str:
+    if scale.divisor < 1:  # A factor of 2 is written as 2λ, not as λ/0.5.
+        top = f"{1 / scale.divisor:g}{top if top != '1' else ''}"
+        scale = scale._replace(divisor=1)
     bottom = scale.under("").removeprefix("/")
     return rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
 

@@ -5,7 +5,7 @@ from keyword import iskeyword
 from typing import Any
 
 from ridgemark.graders.adapting.adapter import Adapter
-from ridgemark.graders.adapting.terms import leaves
+from ridgemark.graders.adapting.terms import leaves, naming
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.invocation import CONSTRUCTOR, Built, Step
 from ridgemark.graders.source.names import in_file
@@ -19,7 +19,7 @@ def is_plain(task: OracleTask) -> bool:
 def adapter_of(task: OracleTask) -> Adapter:
     """Return the adapter of a task, under the name that our starter gives the function."""
     spec = task.spec
-    adapter = spec.adapter or Adapter("", spec.arguments, tuple(spec.returns))
+    adapter = spec.adapter or Adapter("", spec.arguments, naming(spec.returns))
     return adapter._replace(function=in_file(spec.functions[0]))
 
 

@@ -128,7 +128,7 @@ class OptionDealer:
         settings = list(product(*offered))
         start = derive(self._secret, "options", student_id) % len(settings)
 
-        def uses(setting: Iterable[Hashable]) -> tuple[int, int]:
+        def uses(setting: tuple[Hashable, ...]) -> tuple[int, int]:
             # Each option is spread evenly too, so that few students share even a part of a sheet.
             return self._uses[answer, setting], sum(self._uses[pair] for pair in setting)
 

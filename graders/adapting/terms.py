@@ -4,7 +4,7 @@ A term is a `Named`, a constant, a `Built`, or a tuple, list or dictionary of te
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import did_you_mean
@@ -64,10 +64,19 @@ def read_step(text: str, bias: int) -> Step:
     raise BadTerm("is neither `self.name = value` nor `self.method(values)`")
 
 
+def naming(outputs: Iterable[str]) -> tuple[str, ...]:
+    """Return an entry of `returns` for each of an exercise's outputs, whatever it is called."""
+    return tuple(name if name.isidentifier() else repr(name) for name in outputs)
+
+
 def read_result(text: str, bias: int) -> Returned:
     """Return what one entry of `returns` stands for."""
     target, value = _sides(text)
-    term = _named(value, bias)
+    match value:
+        case ast.Constant(str(name)):
+            term = Named(name)
+        case _:
+            term = _named(value, bias)
     if target is None:
         return Returned(term.name if is_form(term.views) else ast.unparse(value), term)
     if isinstance(target, ast.Name):

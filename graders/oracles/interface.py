@@ -62,7 +62,9 @@ def spec_of(
     adapter, outputs = None, dict(zip(returns, returns))
     if interface.needs_adapter:
         from ..adapting.adapter import Adapter
+        from ..adapting.terms import naming
 
+        returns = interface.returns or naming(exercise.outputs)
         adapter = Adapter(
             *(functions[0], arguments, returns, interface.construct, interface.before),
             bias=getattr(convention, "bias", 0),

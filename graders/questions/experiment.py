@@ -48,7 +48,7 @@ def experiment(
     """
     if not calls or not all(isinstance(exercise, Exercise) for exercise in calls):
         raise ValueError('`calls` must be a list of exercises, such as [load("ridge")]')
-    shipped = [*helpers, plot, measure]
+    shipped: list[Callable[..., Any]] = [*helpers, plot, measure]
     alone = _standing_alone(shipped)
     names = tuple(exercise.id for exercise in calls)
 
