@@ -37,16 +37,18 @@ def measure(bench: Bench) -> None:
     again = bench.once(_command(bench, "right"))
     bench.row("The same class again, unchanged", f"{again.wall:.1f} s")
 
-    mistaken, results = _graded(bench, "mistaken", mistaken_class(size))
-    label = f"Class of {size} with a mistake in every file, against the peer on right files"
-    _throughput(bench, label, size, mistaken, peer, least=3)
+    count = size // 3 if bench.quick else size
+    mistaken, results = _graded(bench, "mistaken", mistaken_class(count))
+    label = f"Class of {count} with a mistake in every file, against the peer on right files"
+    _throughput(bench, label, count, mistaken, peer, least=3)
     lines, causes = (
         sum(any(exercise[field] for exercise in result["exercises"]) for result in results)
         for field in ("fault_lines", "mistakes")
     )
-    bench.row("Those files' feedback", f"{lines} get a line, and {causes} a named mistake")
+    told = f"{lines} get a line, {causes} a named mistake, and {_stopped(results)} run out of time"
+    bench.row("Of those files", told)
 
-    _realistic(bench, realistic_class(size // 3))
+    _realistic(bench, realistic_class(size // 9 if bench.quick else size // 3))
     verify = bench.once([bench.grade, "verify", toml]).wall
     bench.row("`grade verify` on the eight", f"{verify:.1f} s", "≤ 5 s", verify <= 5)
     if not bench.quick:
@@ -58,12 +60,21 @@ def measure(bench: Bench) -> None:
 
 
 def _realistic(bench: Bench, works: list[Work]) -> None:
-    ours, _ = _graded(bench, "realistic", works)
+    ours, results = _graded(bench, "realistic", works)
     peer = _peer_run(bench, "realistic", works)
     label = f"Realistic class of {len(works)} notebooks, against the peer on the same files"
     _throughput(bench, label, len(works), ours, peer)
     if peer:
-        bench.row(f"Of those, stopped after {PEER_TIMEOUT} s under {PEER}", str(peer.stopped))
+        stopped = f"{_stopped(results)}, and {peer.stopped} under the peer's {PEER_TIMEOUT} s"
+        bench.row("Of those, files that run out of time", stopped)
+
+
+def _stopped(results: list[Any]) -> int:
+    """Count the files that ran out of time, as a descent that diverges also may."""
+    return sum(
+        any(exercise["status"] == "timeout" for exercise in result["exercises"])
+        for result in results
+    )
 
 
 def _throughput(
@@ -99,9 +110,13 @@ def _graded(bench: Bench, name: str, works: list[Work]) -> tuple[Timing, list[An
         json.loads((command[-1] / "students" / folder.name / "result.json").read_bytes())
         for folder in folders
     ]
-    for work, result in zip(works, results):
-        if (result["score"] == result["max_score"]) != work.right:
-            raise RuntimeError(f"This file was misjudged, with {result['score']}:\n{work.text}")
+    misjudged = [
+        folder.name
+        for folder, work, result in zip(folders, works, results)
+        if (result["score"] == result["max_score"]) != work.right
+    ]
+    if misjudged:
+        bench.row(f"Misjudged in the {name} class", ", ".join(misjudged), "none", False)
     return timing, results
 
 
