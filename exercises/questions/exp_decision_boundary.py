@@ -91,8 +91,8 @@ exercise = experiment(
         `logistic_labels` draws the boundary. Which panel would you trust with a new part?
 
         The table repeats this on 40 other parts. It gives the mean log loss, with no penalty, on
-        those and on 60 new ones. Take the $\lambda$ that you would use for predictions. What is its
-        training loss, and what is its loss on new parts?
+        those and on 60 new ones. Go by the table alone, and take the $\lambda$ that predicts best,
+        however narrowly. What is its training loss, and what is its loss on new parts?
     """,
     working=r"""
         The loss on new parts is least at $\lambda = {{ lam }}$, where it is

@@ -45,10 +45,13 @@ def plot(my: Any, data: Any, figure: Figure) -> None:
     for size, lam, lr in zip(data.sizes, data.lams, data.lrs):
         W = my.one_vs_all(X[:size], y[:size], 10, lam, lr, 20)
         mistakes.append(100 * np.mean(my.predict_one_vs_all(W, X[80:110]) != y[80:110]))
+    pixels = np.array([list(image) for image in data.images[:80].tolist()], dtype=int)
     figure.panel("Some of your images")
-    figure.picture(tiled(np.array([list(image) for image in data.images[:20].tolist()], dtype=int)))
-    figure.panel("Weights: red for the digit, blue against")
-    figure.picture(tiled(feature_weights(W, data)))
+    figure.picture(tiled(pixels[:20]))
+    means, weights = pixels.reshape(8, 10, 64).mean(axis=0) / 4, feature_weights(W, data)
+    weights = weights / (np.abs(weights).max() or 1)
+    figure.panel("The mean image of each digit, 0 to 9,\nwith its classifier's weights below it")
+    figure.picture(tiled(np.vstack([means[:5], weights[:5], means[5:], weights[5:]])))
     figure.panel("On 30 new images", "training images", "% wrong", y_limits=(-2, 70))
     figure.curve(data.sizes, mistakes)
 
@@ -95,7 +98,9 @@ exercise = experiment(
     statement=r"""
         Your `one_vs_all` learns ten digits from your own images of 8 by 8 pixels, and your
         `predict_one_vs_all` reads new ones. Each classifier has a weight for each pixel, so it can
-        be drawn as an image. Can you see the digits in them?
+        be drawn as an image: ink on a red pixel counts for its digit, and on a blue one against.
+        The weights are no portrait of a digit, but mark where it differs from the other nine. What
+        does the classifier for 0 make of ink in the middle?
 
         The table gives each classifier's score $x^\top w$ for one more image. Take the digit that
         is predicted. What probability does its own classifier give to that digit?

@@ -37,7 +37,7 @@ def curves(my: Any, data: Any, order: int, which: int) -> Any:
 
 
 def plot(my: Any, data: Any, figure: Figure) -> None:
-    for order, title in ((1, "A line"), (10, "A polynomial of order 10")):
+    for order, title in ((1, "A line"), (8, "A polynomial of order 8")):
         train, val = curves(my, data, order, 0)
         figure.panel(title, "training points", "error", y_limits=(0, 1.5 * data.bend))
         figure.curve(np.arange(1, 41), train, "training")
@@ -79,13 +79,15 @@ exercise = experiment(
     helpers=[with_ones, curves],
     title="Experiment: would more data help?",
     statement=r"""
-        Your `learning_curve` runs on a curved target, for a line and for a polynomial. A model with
-        *high bias* is too simple: both of its errors stay high. One with *high variance* follows
-        the noise: it has a gap between the two, which more data closes.
+        Your `learning_curve` runs on a curved target, for a line and for a polynomial of order 8. A
+        model with *high bias* is too simple: both of its errors stay high, however many points it
+        gets. One with *high variance* follows the noise: with few points, its training error is far
+        below its validation error. More data closes that gap, so by 40 points it may be no wider
+        than the other model's. Tell the two apart by their whole curves.
 
         The table repeats this on other points. With 40 training points, what is the validation
-        error of the model with high bias? And for the model with high variance, what is the gap,
-        validation error minus training error?
+        error of the model with high bias? And for the model with high variance, what gap is left,
+        as validation error minus training error?
     """,
     working=r"""
         The line has high bias: its validation error stays at ${{ answer[0].value }}$. The

@@ -64,11 +64,12 @@ exercise = experiment(
     title="Experiment: how many neighbours?",
     statement=r"""
         Your `knn_classify` draws the boundary between two classes that overlap. With $k = 1$ every
-        stray point gets an island of its own. Compare that with a small $\lambda$.
+        stray point gets an island of its own. That is overfitting, and a larger $k$ smooths it
+        away.
 
         The table counts mistakes on other data: on the 40 stored points, and on 200 new ones. How
         many new points are wrong with the smallest $k$ that is flawless on the stored ones? And how
-        many with the $k$ that you would use?
+        many with the $k$ that predicts best in the table?
     """,
     working=r"""
         With $k = 1$ each stored point is its own neighbour, yet {{ answer[0].value }} new points

@@ -81,8 +81,9 @@ exercise = experiment(
     helpers=[with_ones, errors],
     title="Experiment: the best λ against noise",
     statement=r"""
-        Your functions fit polynomials of order 8 to 15 points, at three levels of noise. Each curve
-        shows how far the fits lie from the target. Follow its lowest point as the noise grows.
+        Your functions fit a polynomial of order 8. Each data set has 15 points, and there are three
+        levels of noise. Each curve shows how far the fits lie from the target. Follow its lowest
+        point as the noise grows.
 
         The table is for another target, measured by a good sensor (little noise) and by a cheap one
         (much noise). You tune $\lambda$ on the good sensor, and then have to use the cheap one.

@@ -84,8 +84,9 @@ exercise = experiment(
         patients. Read both panels from right to left: which measurement does the lasso take first?
 
         The table gives five lasso models, with their mean squared error on 30 other patients. A
-        clinic can afford at most three measurements. What is the error of the best model that it
-        can use?
+        feature counts as used if its $|w_j|$ is above 0.001, and "least weight used" is the
+        smallest such $|w_j|$: it shows how near the model is to dropping a feature. A clinic can
+        afford at most three measurements. What is the error of the best model that it can use?
 
         """
     + DIABETES_CREDIT,

@@ -1,4 +1,4 @@
-"""Shows proximal gradient creeping, converging and diverging."""
+"""Shows how the step size decides whether proximal gradient creeps, converges or overshoots."""
 
 from typing import Any
 
@@ -73,13 +73,15 @@ exercise = experiment(
     statement=r"""
         Your `lasso_cd` finds the minimizer, and your `lasso_ista` sets out for it from zero with
         three values of `lr`. They are given in units of $1/L$, where $L$ is the largest curvature
-        of the objective's squared-error term. Is a longer step always faster?
+        of the objective's squared-error term. A short step creeps, and a long one can overshoot. If
+        the steps shrink as they go, `lr` is only the first, and a run that overshoots may recover
+        and even win. What does each of your three runs do?
 
         The table gives the distance from the minimizer on another problem. With the best of its
-        step sizes, by what factor do 4 steps divide that distance?
+        values of `lr`, by what factor do 4 steps divide that distance?
     """,
     working=r"""
-        A step of ${{ size }}/L$ comes nearest. The distance at the start is ${{ answer.value }}$
-        times the distance after 4 steps.
+        The run with `lr` = ${{ size }}/L$ comes nearest. The distance at the start is
+        ${{ answer.value }}$ times the distance after 4 steps.
     """,
 )

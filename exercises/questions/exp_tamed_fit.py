@@ -21,7 +21,8 @@ def generate(draw: Draw) -> dict[str, Any]:
     ridge = draw.convention.ridge
     return {
         **setting(draw),
-        "shown": lambdas(ridge, 12, [1e-8, 0.1, 20]),
+        # None of these is in the table, so the plot favours no row of it.
+        "shown": lambdas(ridge, 12, [1e-8, 0.05, 20]),
         "lams": lambdas(ridge, 12, [0.003, 0.03, 0.1, 0.3, 3]),
     }
 
@@ -78,13 +79,14 @@ exercise = experiment(
     helpers=[with_ones, sample],
     title="Experiment: a wild fit, tamed",
     statement=r"""
-        Your `poly_features` and `ridge` fit a polynomial of order 10 to 12 noisy points, with
+        Your `poly_features` and `ridge` fit 12 noisy points with a polynomial of order 10, under
         almost no $\lambda$, a little, and far too much. Look at what each fit does between the
         points.
 
         The table repeats this on 12 other points. For each $\lambda$ it gives the mean squared
-        error on those points, and on 40 new ones. Take the $\lambda$ that you would use for
-        predictions. What is its training error, and what is its error on new points?
+        error on those points, and on 40 new ones. Go by the table alone, and take the $\lambda$
+        that predicts best, however narrowly. What is its training error, and what is its error on
+        new points?
     """,
     working=r"""
         Training error only rises with $\lambda$, so it cannot choose. The error on new points is

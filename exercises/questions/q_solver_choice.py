@@ -76,7 +76,8 @@ def generate(draw: Draw) -> dict[str, Any]:
     # No plan stands in both lists, where one answer would give the other away.
     works, first = odd_one_out(draw, "works", sound[:1], unsound[1:])
     fails, second = odd_one_out(draw, "fails", unsound[:1], sound[1:])
-    return {"works": works, "fails": fails, "answer": [first, second]}
+    plans = " ".join(option.text for part in (first, second) for option in part.options)
+    return {"works": works, "fails": fails, "plans": plans, "answer": [first, second]}
 
 
 exercise = Question(
@@ -84,10 +85,14 @@ exercise = Question(
     generate,
     title="Which solver suits which penalty",
     statement=r"""
-        To the squared error, *ridge* adds the L2 penalty $\sum_j w_j^2$, the *lasso* adds the L1
-        penalty $\sum_j |w_j|$, and the *elastic net* adds some of each. *Logistic regression* has a
-        smooth, convex loss that is not quadratic. *Newton's method* steps towards the minimizer of
-        a quadratic approximation, and a *line search* shortens that step until the objective falls.
+        To the squared error, *ridge* adds the L2 penalty $\sum_j w_j^2$, and the *lasso* adds the
+        L1 penalty $\sum_j |w_j|$.
+        {%- if "elastic net" in plans %} The *elastic net* adds some of each.{% endif %}
+        {%- if "Logistic" in plans %} *Logistic regression* has a smooth, convex loss that is not
+        quadratic.{% endif %}
+        {%- if "Newton" in plans %} *Newton's method* steps towards the minimizer of a quadratic
+        approximation, and a *line search* shortens that step until the objective falls.
+        {%- endif %}{{ "" }}
 
         A plan works if, on any data, it reaches the objective's minimizer or converges to it. In
         the first list, which one plan **works**? In the second, which one **fails**?

@@ -57,7 +57,8 @@ exercise = Exercise(
         {% if option("path_start") == "largest" -%}
         at $\lambda$ = `lams[m]`.
         {%- else -%}
-        at $\lambda$ = `lams[M - 1 - m]`: the path starts at the smallest $\lambda$.
+        at $\lambda$ = `lams[M - 1 - m]`. So the rows are in the reverse order of `lams`: the first
+        row is for its last value, the smallest.
         {%- endif %} Find each row by cyclic coordinate descent, until no weight moves
         by `tol` or more in a sweep. Start each descent from the row before it: any start will do,
         but that one is close already.

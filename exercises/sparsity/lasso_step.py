@@ -32,7 +32,7 @@ exercise = Exercise(
     statement=r"""
         Return the value of the weight $w_j$ that minimizes
 
-        $$ {{ lasso.formula }} $$
+        $$ {{ lasso.formula | replace("{j=", "{k=") | replace("w_j", "w_k") }} $$
 
         while the other weights stay as they are in `w`. It depends on `w` only through the partial
         residual, which is $y$ less the prediction from all the other columns.

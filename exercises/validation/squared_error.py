@@ -32,7 +32,7 @@ slip = slips(flawed)
 exercise = Exercise(
     squared_error,
     generate,
-    title="Squared validation error",
+    title="The error of a linear model",
     statement=r"""
         Return {{ choice("error").words }} of the weights `w` on the rows of `X` and `y`, one
         number:
