@@ -9,13 +9,18 @@ from ridgemark.graders.choice_expectations import OneOf
 from ridgemark.graders.diagnosis.example import call_text, shown
 from ridgemark.graders.draw import Rng
 from ridgemark.graders.exercise import Case
-from ridgemark.graders.expectations import Expectation, Partition
+from ridgemark.graders.expectations import Expectation, Partition, Stationary
 from ridgemark.graders.oracles.oracle_task import OracleTask
+from ridgemark.graders.row_expectations import EachRow
 
 _WIDTH = 84
 # Between matrices, between rows, and at last between numbers.
 _BREAKS = (r"(?<=\]\],) ", r"(?<=[\])],) ", r"(?<=,) ")
 _ROUNDING_ERROR = re.compile(r"-?[\d.]+e-(1[4-9]|[2-9]\d|\d{3})\b")
+_FRACTION = re.compile(r"-?\d+(\.\d+(e-\d+)?|e-\d+)\b")
+# A solver that stops at a tolerance leaves noise in the later decimals.
+_SOLVER_DECIMALS = 3
+_BY_COLUMN = ("design_matrix", "other_rows", "weights", "weight_matrix")
 
 
 def example_case(task: OracleTask) -> Case:
@@ -26,6 +31,27 @@ def example_case(task: OracleTask) -> Case:
         return case
     reseeded = (case.but(**{generator: Rng(seed)}) for seed in range(1, 50))
     return next((other for other in reseeded if not _is_unshuffled(other.result)), case)
+
+
+def with_ones_last(task: OracleTask, case: Case) -> Case:
+    """Return the case with a leading column of ones moved to the end, if the answer stays.
+
+    An exercise that does not depend on the place of the ones always draws them first.
+    """
+    arrays = {name: case.inputs[name] for name in task.spec.arguments}
+    arrays = {
+        name: value
+        for name, value in arrays.items()
+        if isinstance(value, np.ndarray) and value.ndim and task.roles.of(name) in _BY_COLUMN
+    }
+    designs = [value for name, value in arrays.items() if task.roles.of(name) == "design_matrix"]
+    if not designs or any((X[..., 0] != 1).any() for X in designs):
+        return case
+    moved = case.but(**{name: np.roll(value, -1, axis=-1) for name, value in arrays.items()})
+    answers = [
+        [shown(task.answer(c, name), 6) for name in task.spec.returns] for c in (case, moved)
+    ]
+    return moved if answers[0] == answers[1] else case
 
 
 def _is_unshuffled(split: object) -> bool:
@@ -55,6 +81,9 @@ def worked_example(task: OracleTask, case: Case) -> str:
 def example_value(task: OracleTask, case: Case, output: str, expectation: Expectation) -> str:
     """Return a right value of one output as text."""
     value = _ROUNDING_ERROR.sub("0", shown(task.answer(case, output), 6))
+    rows = expectation.rows if isinstance(expectation, EachRow) else [expectation]
+    if any(isinstance(row, Stationary) for row in rows):
+        value = _FRACTION.sub(lambda n: shown(round(float(n[0]), _SOLVER_DECIMALS), 6), value)
     return f"{value}, for example" if isinstance(expectation, OneOf | Partition) else value
 
 

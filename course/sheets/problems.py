@@ -9,7 +9,7 @@ from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.report import points
 
 from . import adapted_problems, solutions
-from .examples import example_case, worked_example
+from .examples import example_case, with_ones_last, worked_example
 from .markup import one_line
 from .signatures import is_plain
 from .starters import starter
@@ -47,6 +47,8 @@ def coding_problem(
     """
     spec, exercise, case = task.spec, task.exercise, example_case(task)
     if is_plain(task):
+        if not exercise.objectives and any(other.convention.ones == "last" for other in sheet):
+            case = with_ones_last(task, case)
         layout, example, blank = [], worked_example(task, case), starter(task, case)
     else:
         layout, example = adapted_problems.layout(task), adapted_problems.worked_example(task, case)

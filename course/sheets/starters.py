@@ -1,6 +1,7 @@
 """Writes the function that a student fills in, with a docstring and a runnable example."""
 
 import re
+from collections.abc import Sequence
 from textwrap import indent
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 from ridgemark.graders.diagnosis.example import call_text
 from ridgemark.graders.draw import Rng
 from ridgemark.graders.exercise import Case
-from ridgemark.graders.expectations import Close, Expectation, Minimizer, Stationary
+from ridgemark.graders.expectations import Close, Expectation, Minimizer, Partition, Stationary
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.row_expectations import EachRow
+from ridgemark.graders.split_expectations import ExactSplit
 
 from .examples import example_value, filled
 from .markup import one_line
@@ -41,14 +43,16 @@ def starter(task: OracleTask, case: Case) -> str:
     spec = task.spec
     title = one_line(task.exercise.title or spec.id).rstrip(".")
     lines = [f"{title}. Your sheet has the definition.", ""]
+    cases = _of_each_form(task, case)
     if spec.arguments:
         lines.append("Args:")
     for name in spec.arguments:
         meaning = _ROLES.get(task.roles.of(name))
-        kind = _kind(case.inputs[name])
+        kind = _kinds([c.inputs[name] for c in cases])
         lines.append(f"    {name}: {kind}; {meaning}." if meaning else f"    {name}: {kind}.")
     lines.append("Returns:" if len(spec.returns) == 1 else "Returns, in this order:")
-    lines += [f"    {name}: {_kind(task.answer(case, name))}." for name in spec.returns]
+    for name in spec.returns:
+        lines.append(f"    {name}: {_kinds([task.answer(c, name) for c in cases])}.")
     text = (
         "\n".join([*lines, "", *_doctest(task, case)]).replace("\\", "\\\\").replace('"""', "'''")
     )
@@ -59,12 +63,31 @@ def starter(task: OracleTask, case: Case) -> str:
     )
 
 
+def _of_each_form(task: OracleTask, example: Case) -> list[Case]:
+    """Return the example, and a case for each other way in which the arguments have axes."""
+    forms: dict[tuple[int, ...], Case] = {}
+    for case in (example, *task.cases):
+        forms.setdefault(tuple(_axes(case.inputs[name]) for name in task.spec.arguments), case)
+    return list(forms.values())
+
+
+def _axes(value: Any) -> int:
+    return value.ndim if isinstance(value, np.ndarray) else 0
+
+
+def _kinds(values: Sequence[Any]) -> str:
+    """Say in a few words what kinds of value these are. The first is the example's."""
+    by_axes = {_axes(value): value for value in reversed(values)}
+    kinds = [_kind(by_axes.pop(0))] if 0 in by_axes else []
+    if by_axes:
+        kinds.append(f"a {' or '.join(f'{axes}-D' for axes in sorted(by_axes))} NumPy array")
+    return " or ".join(kinds)
+
+
 def _kind(value: Any) -> str:
-    """Say in a few words what kind of value this is."""
+    """Say in a few words what kind of value this is, if it is not an array with axes."""
     if isinstance(value, Rng):
         return "a NumPy random Generator"
-    if isinstance(value, np.ndarray) and value.ndim:
-        return f"a {value.ndim}-D NumPy array"
     if isinstance(value, list | tuple):
         of_arrays = any(isinstance(item, np.ndarray) for item in value)
         return f"a {type(value).__name__}{' of NumPy arrays' if of_arrays else ''}"
@@ -98,7 +121,24 @@ def _doctest(task: OracleTask, case: Case) -> list[str]:
             lines += [*_typed(f"np.allclose({results[name]}, {value}, atol={slack:.1g})"), "True"]
         else:
             lines += filled([f"{name} = {value}"], ">>> # ", ">>> #     ", _WIDTH)
+            for check in _split_checks(results[name], expectation):
+                lines += [*_typed(check), "True"]
     return lines
+
+
+def _split_checks(name: str, expectation: Expectation) -> list[str]:
+    """Return expressions that are true of every right split of rows, if that is expected."""
+    if isinstance(expectation, ExactSplit):
+        parts = Partition.arrangement(expectation.parts)
+        return [f"[sorted(part) for part in {name}] == {parts}"]
+    if not isinstance(expectation, Partition):
+        return []
+    sizes = [int(size) for size in expectation.sizes]
+    order, sizes = ("list", sizes) if expectation.ordered else ("sorted", sorted(sizes))
+    return [
+        f"{order}(map(len, {name})) == {sizes}",
+        f"sorted(np.concatenate({name})) == list(range({sum(sizes)}))",
+    ]
 
 
 def _slack(expectation: Expectation, answer: Any) -> float:

@@ -72,5 +72,6 @@ def starter(id: str, blanks: Sequence[Blank]) -> str:
 
 
 def run_experiment(id: str) -> str:
-    """Return the code that runs an experiment."""
-    return f'from ridgemark.course import experiment\n\nexperiment("{id}")'
+    """Return the code that runs an experiment, but not when the file is imported, as by doctest."""
+    call = f'if __name__ == "__main__":\n    experiment("{id}")'
+    return f"from ridgemark.course import experiment\n\n{call}"
