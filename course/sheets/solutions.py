@@ -13,6 +13,9 @@ from .adapted_solutions import Models, class_source, function_source
 from .adapted_solutions import gaps as gaps
 from .signatures import adapter_of, is_plain, owner_of
 
+# The name in a call or a def, unless it is a method's.
+_CALL = r"(?<![\w.])(?<!    def )\w+(?=\()"
+
 
 def solution_file(
     tasks: Sequence[OracleTask], convention: Convention, load: Callable[[str], Any]
@@ -63,7 +66,7 @@ def _is_adapted(task: OracleTask) -> bool:
 
 def _renamed(source: str, names: dict[str, str]) -> str:
     """Give the models the names that leave the sheet's own free."""
-    return re.sub(r"(?<![\w.])\w+(?=\()", lambda call: names.get(call[0], call[0]), source)
+    return re.sub(_CALL, lambda call: names.get(call[0], call[0]), source)
 
 
 def _interfaces(tasks: Collection[OracleTask], models: Models) -> list[str]:
