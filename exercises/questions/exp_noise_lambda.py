@@ -44,7 +44,8 @@ def plot(my: Any, data: Any, figure: Figure) -> None:
         curve = errors(my, data, 2.5, sigma, data.shown)
         figure.curve(data.shown, curve, f"noise σ = {sigma}")
         least.append((data.shown[np.argmin(curve)], min(curve)))
-    figure.points(*np.transpose(least), "best λ")
+    best_lams, least_errors = np.transpose(least)
+    figure.points(best_lams, least_errors, "best λ")
 
 
 def measure(my: Any, data: Any) -> dict[str, Any]:
