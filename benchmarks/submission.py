@@ -74,11 +74,9 @@ def measure(bench: Bench) -> None:
     bench.ratio("Notebook with plots and 20 MB of outputs", heavy, eight, "the script", most=2)
     right = bench.time([bench.grade, bench.write("core.py", right_source(CORE))]).wall
     bench.ratio("Fifteen right exercises", right, eight, "eight")
-    runs = 1 if bench.quick else 3
+    timed = bench.once if bench.quick else partial(bench.time, runs=3)
     wrong = [
-        bench.time(
-            [bench.grade, bench.write("wrong.py", all_wrong(place))], status=1, runs=runs
-        ).wall
+        timed([bench.grade, bench.write("wrong.py", all_wrong(place))], status=1).wall
         for place in range(5)
     ]
     for label, seconds in (("median", sorted(wrong)[2]), ("slowest", max(wrong))):
