@@ -192,7 +192,9 @@ class Candidates:
     def _numbers(self, site: Site) -> list[str]:
         """Return the variables that are single numbers, less the counters, and a few lengths."""
         single = [n for n in site.variables if self._forms.get(n, "number") in ("whole", "number")]
-        return [name for name in single if name not in self._counters] + self._lengths(site)[:2]
+        lengths = self._lengths(site)[:2]
+        doubled = [f"(2 * {length})" for length in lengths[:1]]
+        return [name for name in single if name not in self._counters] + lengths + doubled
 
     def _arrays(self, site: Site) -> list[str]:
         return [name for name in site.variables if "-D" in self._forms.get(name, "")]

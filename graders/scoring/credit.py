@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..calling.caller import SURPLUS
-from ..expectations import Close, numeric
+from ..expectations import numeric
 from ..report import Check, Finding, points
 from .attempt import Attempt
 
@@ -89,10 +89,11 @@ def _under_own_setting(attempt: Attempt) -> Credit | None:
     task = attempt.task
     for name in task.settings:
         given, own = numeric(task.cases[0].inputs[name]), numeric(attempt.values[0].get(name))
-        if given is None or own is None or own.shape != given.shape or not attempt.wrong[name]:
+        if given is None or own is None or own.ndim != given.ndim or not attempt.wrong[name]:
             continue
         # A setting that is mostly its own would be another exercise, perhaps an easier one.
-        if 2 * np.count_nonzero(own != given) > given.size or Close(own).distance(own) > 1:
+        is_mostly_given = 2 * np.isin(given, own).sum() >= given.size >= own.size / 4
+        if not is_mostly_given or not np.isfinite(own).all():
             continue
         try:
             other = task.with_setting(name, own)

@@ -83,6 +83,7 @@ def test_an_edge_case_excuses_no_other_fault(graded):
 def test_a_changed_grid_costs_only_its_own_share(graded):
     result = graded(CURVE.format([*GRID[:-1], 50], 1), "ng")
     assert result.score == 4 and [mistake.id for mistake in result.mistakes] == ["own-setting"]
+    assert graded(CURVE.format([*GRID, 30, 100], 1), "ng").score == 4
     assert graded(CURVE.format([1.0] * 10, 1), "ng").score == 0
 
 
