@@ -7,6 +7,8 @@ from importlib.metadata import distribution, distributions
 from textwrap import dedent
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Without cached bytecode, each of the hundreds of commands that tests run compiles all our source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import numpy as np
 import pytest

@@ -132,7 +132,8 @@ class OptionDealer:
             # Each option is spread evenly too, so that few students share even a part of a sheet.
             return self._uses[answer, setting], sum(self._uses[pair] for pair in setting)
 
-        return convention.with_options(**dict(min(settings[start:] + settings[:start], key=uses)))
+        least_used = min(settings[start:] + settings[:start], key=uses)
+        return convention.with_options(**dict(least_used))
 
     def count(self, convention: Convention, answer: Hashable) -> None:
         """Note that a student holds this convention."""

@@ -74,8 +74,8 @@ def test_a_mistake_is_named_only_once_it_is_declared(own, graded):
     assert [found.id for found in graded(BY_MANHATTAN).mistakes] == ["manhattan"]
 
 
-def test_a_failure_is_shrunk(own, graded):
-    own()
+def test_a_failure_without_a_line_is_shrunk(own, graded):
+    own(more='hints = "none"')
     result = graded(RIGHT.replace("return means", "return means + (len(X) > 7)"))
     rows = re.search(r"X=np.array\((.*?\]\])", result.example.call, re.S)[1]
     assert re.fullmatch(r"\[(\[-?\d\., -?\d\.\],?\s*){8}\]", rows)

@@ -79,7 +79,7 @@ def test_a_mistake_is_annotated_on_its_line(course, plain):
     ran = pushed(plain, {"a,b/submit.py": course.HALF})
     (name, place, message), _ = commands(ran.stdout)
     assert (ran.returncode, name) == (1, "error") and "bias" in message
-    assert place == {"file": "a%2Cb/submit.py", "line": "6", "title": "ridge 0/5"}
+    assert place == {"file": "a%2Cb/submit.py", "line": "7", "title": "ridge 0/5"}
     assert "| ridge | failed | 0/5 |" in plain.summary()
 
 

@@ -96,7 +96,7 @@ def test_a_mistake_is_named(course, plain):
     results = graded(plain, course.HALF)
     assert results["score"] == 5
     assert results["tests"][1]["tags"] == ["bias-penalized"]
-    assert results["tests"][1]["output"].startswith("submit.py:6\n")
+    assert results["tests"][1]["output"].startswith("submit.py:7\n7 | penalty")
 
 
 def test_output_stays_text(course, plain):
@@ -249,7 +249,7 @@ def test_an_endless_wait_costs_one_exercise_and_ends_before_the_platform_does(co
 def test_a_grader_that_hangs_stops_itself(course, spare):
     [module] = spare.root.glob("venv/lib/*/site-packages/ridgemark/course/variants/plan.py")
     module.write_text("import time\ntime.sleep(1000)\n")
-    assert_our_fault(graded(spare, course.RIGHT, env={"TIMEOUT_SECONDS": "1"}), "was killed")
+    assert_our_fault(graded(spare, course.RIGHT, env={"TIMEOUT_SECONDS": "3"}), "was killed")
     assert "plan.py" in spare.log
 
 

@@ -35,7 +35,7 @@ def test_junit_has_a_case_for_each_exercise(project):
     found = cases(project / "out.xml")
     assert found["sigmoid"].is_passed and found["sigmoid"].system_out == "5/5 points"
     [failure] = found["ridge"].result
-    assert isinstance(failure, Failure) and failure.text.startswith("0/5 points\nsubmit.py:6\n")
+    assert isinstance(failure, Failure) and failure.text.startswith("0/5 points\nsubmit.py:7\n")
     assert "bias" in failure.message
     # These are all the attributes that Jenkins's schema allows.
     for case in ElementTree.parse(project / "out.xml").iter("testcase"):

@@ -6,6 +6,7 @@ import json
 import struct
 import zlib
 from base64 import b64encode
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -86,7 +87,21 @@ def test_a_frozen_task_is_the_live_one(id):
     for ours, theirs in zip(live.expected, stored.expected):
         np.testing.assert_equal(theirs, ours)
     named = {s.findings[0].id for output in live.spec.returns for s in stored.suspects(output)}
-    assert named >= {m.id for m in live.known_mistakes if m.on in ("", *live.spec.returns)}
+    # A mistake about an option, such as the step schedule, cannot be made where that is unset.
+    possible = {
+        mistake.id
+        for mistake, output in product(live.known_mistakes, live.spec.returns)
+        if mistake.on in ("", output) and shows(live, mistake, output)
+    }
+    assert possible and named >= possible
+
+
+def shows(task, mistake, output):
+    outcomes = [task.suspect([mistake], output).on(index) for index in range(len(task.cases))]
+    return any(
+        outcome == "crash" if isinstance(outcome, str | None) else outcome.distance(right) > 1
+        for outcome, right in zip(outcomes, (task.answer(case, output) for case in task.cases))
+    )
 
 
 @pytest.mark.parametrize("value", [np.sin, 1j, np.array([1j]), {1}, np.array([None])])
