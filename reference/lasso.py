@@ -40,6 +40,8 @@ def settled(w0: Array, gram: Array, pull: Array, thresholds: Array, tol: float) 
     """The weights after the first sweep in which none moves by `tol`."""
     if not tol > 0:
         raise ValueError(f"tol={tol} must be positive")
+    if (thresholds < 0).any():
+        raise ValueError("A negative penalty has no minimum to settle in")
     descent = sweeps(w0, gram, pull, thresholds)
     return next(w for before, w in descent if not np.abs(w - before).max() >= tol)
 

@@ -80,10 +80,13 @@ def _slots(task: Task) -> dict[str, str]:
 def _rescalings(task: Task) -> dict[str, list[Any]]:
     """Return the mistakes that act just as a rescaled or shifted argument does, by their ids."""
     changes: list[Change] = []
+    # Code that runs until it settles may never do so with a negative penalty or step.
+    settles = bool(task.roles.arguments_with("tolerance"))
+    factors = [f for f in _FACTORS if f != (1, 0) and not (settles and f[0] < 0)]
     for name in task.spec.arguments:
         role, value = task.roles.of(name), task.cases[0].inputs[name]
         if isinstance(value, float) and role != "tolerance":
-            changes += [(name, *factor, 0) for factor in _FACTORS if factor != (1, 0)]
+            changes += [(name, *factor, 0) for factor in factors]
         elif isinstance(value, int) and not isinstance(value, Rng | bool):
             changes += [(name, 1, 0, shift) for shift in (1, -1)]
     telling = telling_cases(task)

@@ -13,7 +13,7 @@ from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.reference import Convention
 from ridgemark.reference.options import OPTIONS
 
-EXERCISES = [e for e in map(catalogue.load, catalogue.topics()) if getattr(e, "options", ())]
+EXERCISES = [e for e in map(catalogue.load, catalogue.topics()) if e.kind == "code" and e.options]
 
 
 def sheets(exercise):

@@ -150,3 +150,8 @@ def test_the_prostate_tables_lasso_by_each_solver(published):
         assert [bias, *w, squares.mean(), squares.std(ddof=1) / 30**0.5] == pytest.approx(
             [2.468, 0.533, 0.169, 0, 0.002, 0.094, 0, 0, 0, 0.479, 0.164], abs=5e-4
         )
+
+
+def test_a_negative_penalty_is_refused_and_not_swept_for_ever():
+    with pytest.raises(ValueError, match="negative penalty"):
+        lasso_cd(np.ones((2, 3)), np.array([1.0, 2.0]), -1.0, 1e-6)
