@@ -60,6 +60,8 @@ class Manual:
 
     def run(self, name, folder):
         self._lay_out(folder)
+        if any("grade start" in command[-1] for command in self.programs(name)):
+            _post_handout(folder)
         path = f"{GRADE.parent}{os.pathsep}{os.environ['PATH']}"
         env = {**os.environ, "PATH": path, "IPYTHONDIR": str(folder / ".ipython")}
         for command in self.programs(name):
@@ -80,6 +82,17 @@ class Manual:
         (folder / "download").mkdir()
         shutil.copy(folder / "submit.py", folder / "download/astudent_4021_99310_submit.py")
         shutil.make_archive(folder / "submissions", "zip", folder / "download")
+
+
+def _post_handout(folder):
+    """Leaves a course's handout.zip in the folder, as a student who downloaded it has it."""
+    (folder / "posted.toml").write_text('exercises = ["ridge"]')
+    (folder / "posted.csv").write_text("id\ns001\n")
+    done = run_grade(
+        "sheets", "posted.toml", "--roster", "posted.csv", "--out", "posted", cwd=folder
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    shutil.copy(folder / "posted/handout.zip", folder)
 
 
 def deal_example(assignment, folder):

@@ -154,4 +154,4 @@ def test_the_prostate_tables_lasso_by_each_solver(published):
 
 def test_a_negative_penalty_is_refused_and_not_swept_for_ever():
     with pytest.raises(ValueError, match="negative penalty"):
-        lasso_cd(np.ones((2, 3)), np.array([1.0, 2.0]), -1.0, 1e-6)
+        reference.lasso_cd(np.ones((2, 3)), np.array([1.0, 2.0]), -1.0, 1e-6)

@@ -162,7 +162,7 @@ def test_it_works_in_a_notebook_on_an_exercise_that_lists_no_mistakes(tmp_path):
     book = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
     (tmp_path / "hw.ipynb").write_text(json.dumps(book))
     (result,) = grade(tmp_path / "hw.ipynb", assignment=tmp_path / "a.toml").exercises
-    assert [(fault.cell, fault.line) for fault in result.fault_lines] == [(2, 3)]
+    assert [(fault.cell, fault.line) for fault in result.fault_lines] == [(2, 3), (2, 2)]
 
 
 @pytest.mark.parametrize("edition", ["full", "student"])
