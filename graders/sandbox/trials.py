@@ -64,13 +64,13 @@ def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
     """Put the new definitions in the place of the old, under all their names, for a while."""
     saved: list[tuple[dict[str, Any], str, Any]] = []
     heirs: list[tuple[type, tuple[type, ...]]] = []
-    known = {patch.module: set(modules[patch.module]) for patch in patches}
+    # An edit may bind any name, not only those that the statement bound before.
+    known = {patch.module: dict(modules[patch.module]) for patch in patches}
     try:
         for patch in patches:
             names = modules[patch.module]
             names["_np"] = np
             old = {name: names[name] for name in patch.binds if name in names}
-            saved += [(names, name, value) for name, value in old.items()]
             flags = __future__.annotations.compiler_flag
             exec(compile(patch.text, patch.label, "exec", flags, dont_inherit=True), names)
             for name, value in old.items():
@@ -91,7 +91,8 @@ def patched(modules: Modules, patches: Sequence[Patch]) -> Iterator[None]:
         for subclass, inherited in reversed(heirs):
             subclass.__bases__ = inherited
         for module, before in known.items():
-            for name in modules[module].keys() - before:
+            modules[module].update(before)
+            for name in modules[module].keys() - before.keys():
                 del modules[module][name]
 
 

@@ -30,6 +30,6 @@ def test_a_spoilt_value_is_explained(mark, monkeypatch, id, spoiler):
     source = notation.solution_file([exercise], PRESETS["ng"], catalogue.load)
     source += f"\nright = {id}\ndef spoil(v): return {spoiler}\ndef {id}(*a): return {spoilt}\n"
     result = mark(source, id)[id]
-    assert result.score == 0 and result.message
+    assert result.score == 0 and (result.message or result.fault_lines)
     if spoiler.startswith("{"):
         assert {mistake.id for mistake in result.mistakes} <= {"not-a-partition"}

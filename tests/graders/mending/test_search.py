@@ -13,6 +13,7 @@ from ridgemark.graders import grading
 from ridgemark.graders.calling.runner import Rules
 from ridgemark.graders.oracles.oracle_task import OracleTask
 from ridgemark.graders.sandbox.limits import Limits
+from ridgemark.graders.sandbox.trials import Patch, patched
 from ridgemark.graders.source.submission import open_submission
 from ridgemark.reference import PRESETS
 
@@ -172,3 +173,10 @@ def test_most_slips_of_the_corpus_get_their_true_line(launcher, edition, step):
     results = [graded(slip.wrong, slip.exercise, edition, launcher) for slip in sample]
     found = [{f.line for f in result.fault_lines} & s.lines for result, s in zip(results, sample)]
     assert sum(map(bool, found)) >= 0.75 * len(sample)
+
+
+def test_an_edit_that_binds_another_name_is_undone():
+    modules = {"main": {"first": 1, "second": 2}}
+    with patched(modules, [Patch("main", "edit", "second = third = first", ("first",))]):
+        assert modules["main"]["second"] == 1
+    assert modules == {"main": {"first": 1, "second": 2}}
