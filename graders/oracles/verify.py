@@ -26,6 +26,7 @@ from .shrink import shrink
 
 # The most that one grading run may risk missing a known mistake.
 LARGEST_MISS = 1e-6
+_CONSTANTS = {"always-zero", "constant"}
 
 
 class Exposure(NamedTuple):
@@ -168,9 +169,10 @@ def _mistake_problems(exposure: Exposure) -> Iterator[str]:
 def misnamed(exposures: Sequence[Exposure]) -> list[str]:
     """Return a sentence for each mistake that is always taken for another.
 
-    Two mistakes may give the same output under one convention, but not under them all.
+    Two mistakes may give the same output under one convention, but not under them all. A mistake
+    that always gives one constant is rightly reported as that, since any cause could lie behind it.
     """
-    recognized = {e.mistake for e in exposures if e.mistake in e.named_as}
+    recognized = {e.mistake for e in exposures if {e.mistake, *_CONSTANTS} & set(e.named_as)}
     others = {
         e.mistake: e.named_as for e in exposures if e.named_as and e.mistake not in recognized
     }
