@@ -52,8 +52,9 @@ def test_the_environment_has_scipy_and_none_of_the_instructors_libraries(run):
 def test_every_module_imports(run, student_wheel):
     modules = [name.removesuffix(".py").replace("/", ".") for name in sources(student_wheel)]
     modules = [name.removesuffix(".__init__") for name in modules]
-    # Only pytest loads its plugin, so that may count on pytest's being there.
-    plugin = [name for name in modules if name.startswith("ridgemark.cli.pytest_")]
+    # Only pytest loads its plugin, and plots are drawn only where Matplotlib is installed.
+    optional = ("ridgemark.cli.pytest_", "ridgemark.course.student.plots")
+    plugin = [name for name in modules if name.startswith(optional)]
     code = f"import {', '.join(name for name in modules if name not in plugin)}\n"
     code += f"import sys; sys.path.append({str(Path(pytest.__file__).parents[1])!r})\n"
     done = run("python", "-c", code + f"import {', '.join(plugin)}")
