@@ -184,7 +184,7 @@ exercise = Exercise(
     objectives=("ridge",),
     options=("error", "fold_average", "selection"),
     uses=("ridge", "squared_error", "cv_error", "select_lambda"),
-    cases=12,
+    cases=16,
     mistakes=[
         ERROR_OVERLOOKED,
         FOLD_AVERAGE_OVERLOOKED,

@@ -18,6 +18,7 @@ class Point(NamedTuple):
     [
         (float, 3, 3),
         (Point, [1.5, "a"], Point(1.5, "a")),
+        (Point, [1.5], Point(1.5)),
         (Point, {"x": 2, "unknown": 0}, Point(2)),
         (tuple[int, str], [1, "a"], (1, "a")),
         (Sequence[Point], [{"x": 1}], (Point(1),)),
@@ -34,7 +35,7 @@ def test_data_takes_its_declared_type(kind, data, expected):
     ("kind", "data"),
     [
         *((int, True), (int, 1.0), (float, "1"), (float, 10**400), (bool, 1), (str, None)),
-        *((Point, {}), (Point, [1]), (Point, [1, "a", 2]), (Point, "ab"), (Point, {"x": []})),
+        *((Point, {}), (Point, []), (Point, [1, "a", 2]), (Point, "ab"), (Point, {"x": []})),
         *((tuple[str, ...], "ab"), (tuple[int, int], [1]), (list[str], {"a": 1})),
         *((dict[str, int], []), (dict[str, int], {"a": "b"}), (Literal[1], True)),
     ],
