@@ -8,6 +8,7 @@ from ridgemark.graders.draw import Array, Draw
 from ridgemark.graders.exercise import Case, Exercise, slips
 from ridgemark.reference.votes import knn_vote
 
+from ..shared.neighbours import choice_slips
 from ..shared.problems import Inputs, classes
 
 
@@ -84,21 +85,7 @@ exercise = Exercise(
             "A tied vote goes to the highest class; it should go to the lowest.",
             vote=lambda labels: labels.max() - lowest_wins(labels.max() - labels),
         ),
-        slip(
-            "farthest-neighbours",
-            "It takes the k farthest rows: the sort puts the nearest first.",
-            chosen=lambda order, k: order[:, -k:],
-        ),
-        slip(
-            "nearest-skipped",
-            "The nearest row is skipped, as if it were the query itself; it is not.",
-            chosen=lambda order, k: order[:, 1 : k + 1],
-        ),
-        slip(
-            "k-ignored",
-            "Only the nearest row counts, whatever k is.",
-            chosen=lambda order, k: order[:, :1],
-        ),
+        *choice_slips(slip),
         slip(
             "ranks-as-rows",
             "`argsort` is read as the rank of each row; it lists the rows, the nearest first.",

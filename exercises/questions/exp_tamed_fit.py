@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from ridgemark.graders.draw import Array, Draw
-from ridgemark.graders.questions.experiment import Figure, Table, experiment, reading
-from ridgemark.graders.questions.question import Wrong
+from ridgemark.graders.questions.experiment import Figure, Table, experiment
 
 from ..shared.experiments import (
+    errors_at_best_lambda,
     exercises,
-    is_clear_minimum,
     lambdas,
     setting,
     with_ones,
@@ -55,18 +54,7 @@ def measure(my: Any, data: Any) -> dict[str, Any]:
 
 
 def ask(table: Table) -> dict[str, Any] | None:
-    fitted, new = table["on the 12 fitted"], table["on 40 new"]
-    best = new.argmin()
-    if best == 0 or not is_clear_minimum(new):
-        return None
-    trusted = "The λ that fits the 12 points best is not the one that predicts best."
-    return {
-        "lam": table["lam"][best],
-        "answer": [
-            reading(fitted[best], [Wrong("chosen-by-training", trusted, fitted[0])], "training"),
-            reading(new[best], [Wrong("chosen-by-training", trusted, new[0])], "new"),
-        ],
-    }
+    return errors_at_best_lambda(table, fitted_rows=12, new_rows=40)
 
 
 exercise = experiment(

@@ -7,6 +7,8 @@ import numpy as np
 
 from ridgemark.graders.draw import Array, Draw, tidy
 from ridgemark.graders.exercise import Exercise
+from ridgemark.graders.questions.experiment import Table, reading
+from ridgemark.graders.questions.question import Wrong
 from ridgemark.reference import Objective
 
 from ..catalogue import load
@@ -34,6 +36,22 @@ def is_clear_minimum(values: Array) -> bool:
     """Return whether every right solver finds the least value in the same row."""
     least, second = np.sort(values)[:2]
     return bool(second > 1.01 * least)
+
+
+def errors_at_best_lambda(table: Table, fitted_rows: int, new_rows: int) -> dict[str, Any] | None:
+    """Ask for both errors at the λ that predicts best, if that is clear and not the first."""
+    fitted, new = table[f"on the {fitted_rows} fitted"], table[f"on {new_rows} new"]
+    best = new.argmin()
+    if best == 0 or not is_clear_minimum(new):
+        return None
+    trusted = f"The λ that fits the {fitted_rows} points best is not the one that predicts best."
+    return {
+        "lam": table["lam"][best],
+        "answer": [
+            reading(fitted[best], [Wrong("chosen-by-training", trusted, fitted[0])], "training"),
+            reading(new[best], [Wrong("chosen-by-training", trusted, new[0])], "new"),
+        ],
+    }
 
 
 def sampled_rows(draw: Draw, table: Array, count: int) -> Array:

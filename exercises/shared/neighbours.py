@@ -66,9 +66,8 @@ def _standardized(c: Case) -> Inputs:
     return {"X": c.X / c.X.std(axis=0), "X_new": c.X_new / c.X.std(axis=0)}
 
 
-def neighbour_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
-    """For a `slip` whose implementation calls `flawed_neighbours`."""
-    off_by_one = partial(slip, "k-off-by-one")
+def choice_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
+    """Return the mistakes in taking k of the sorted rows, for a `slip` that accepts `chosen`."""
     return [
         slip(
             "farthest-neighbours",
@@ -85,6 +84,14 @@ def neighbour_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
             "Only the nearest row counts, whatever k is.",
             chosen=lambda order, k: order[:, :1],
         ),
+    ]
+
+
+def neighbour_slips(slip: Callable[..., Mistake]) -> list[Mistake]:
+    """For a `slip` whose implementation calls `flawed_neighbours`."""
+    off_by_one = partial(slip, "k-off-by-one")
+    return [
+        *choice_slips(slip),
         off_by_one("It takes k + 1 neighbours.", chosen=lambda order, k: order[:, : k + 1]),
         off_by_one(
             "It takes k − 1 neighbours: a slice already leaves out its end.",
